@@ -1,0 +1,1 @@
+"""Turns git objects into facts about a change or a tree."""

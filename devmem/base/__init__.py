@@ -1,0 +1,1 @@
+"""Errors, paths, settings, atomic writes, locks and detached processes."""

@@ -1,0 +1,21 @@
+"""Where devmem keeps things that belong to no repository."""
+
+import os
+from pathlib import Path
+
+_PACKAGE = Path(__file__).parent.parent
+
+
+def home() -> Path:
+    return Path(os.environ.get("DEVMEM_HOME") or "~/.devmemory").expanduser().absolute()
+
+
+def cache_dir() -> Path:
+    """Holds only what can be made again."""
+    return Path(os.environ.get("DEVMEM_CACHE") or home() / "cache").expanduser().absolute()
+
+
+def resource_dir(name: str) -> Path:
+    """`hooks` or `templates`: inside the package in a wheel, beside it in a checkout."""
+    shipped = _PACKAGE / name
+    return shipped if shipped.is_dir() else _PACKAGE.parent / name

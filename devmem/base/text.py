@@ -1,0 +1,27 @@
+"""Small operations on text that other people wrote."""
+
+import re
+
+_ESCAPE_SEQUENCE = r"\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b\n]*(?:\x07|\x1b\\)"
+# Everything but tab and newline, and the overrides that reorder text on screen.
+_CONTROL = r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]"
+_UNPRINTABLE = re.compile(f"{_ESCAPE_SEQUENCE}|{_CONTROL}")
+
+
+def printable(text: str) -> str:
+    """`text` without terminal escapes or control characters."""
+    return _UNPRINTABLE.sub("", text)
+
+
+def one_line(text: str, limit: int = 200) -> str:
+    line = " ".join(printable(text).split())
+    return line if len(line) <= limit else line[: limit - 1].rstrip() + "…"
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def estimate_tokens(text: str) -> int:
+    """An estimate on the high side: prose takes about four bytes a token, code three or more."""
+    return -(-len(text.encode(errors="replace")) // 3)

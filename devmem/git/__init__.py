@@ -1,0 +1,1 @@
+"""The one gateway to the git program."""

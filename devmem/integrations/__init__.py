@@ -1,0 +1,1 @@
+"""Other programs' territory: git's hook folder and the desktop."""

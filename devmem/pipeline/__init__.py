@@ -1,0 +1,1 @@
+"""The seven agents, which turn a change into a build."""

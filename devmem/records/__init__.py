@@ -1,0 +1,1 @@
+"""Frozen, typed values that the layers above pass around."""

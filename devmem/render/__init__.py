@@ -1,0 +1,1 @@
+"""Turns records into markdown, and markdown into terminal text."""

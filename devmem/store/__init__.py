@@ -1,0 +1,1 @@
+"""Notes, overlays and the rest of what a clone keeps."""
