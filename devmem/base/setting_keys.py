@@ -1,0 +1,125 @@
+"""Every setting: its meaning, where it may be set, and how its value is read."""
+
+from collections.abc import Callable
+from typing import Literal
+
+from msgspec import Struct
+
+from devmem.base.errors import UsageError
+
+Scope = Literal["global", "repository", "team"]
+Value = str | int | bool | tuple[str, ...] | None
+
+PROVIDER_NAMES = (
+    *("none", "openai", "anthropic", "gemini", "ollama"),
+    *("openrouter", "deepseek", "groq", "together", "custom"),
+)
+
+
+def _text(raw: object) -> str:
+    if not isinstance(raw, str) or not raw.strip().isprintable():
+        raise ValueError("one line of text")
+    return raw.strip()
+
+
+def _provider(raw: object) -> str:
+    name = str(raw).strip().lower()
+    if name not in PROVIDER_NAMES:
+        raise ValueError(f"one of {', '.join(PROVIDER_NAMES)}")
+    return name
+
+
+def _providers(raw: object) -> tuple[str, ...]:
+    return tuple(_provider(name) for item in _list(raw) for name in item.replace(",", " ").split())
+
+
+def _url(raw: object) -> str:
+    url = _text(raw)
+    if url and not url.lower().startswith(("http://", "https://")):
+        raise ValueError("a URL that starts with http:// or https://")
+    return url
+
+
+def _flag(raw: object) -> bool:
+    word = str(raw).strip().lower()
+    if word not in ("true", "yes", "on", "1", "false", "no", "off", "0"):
+        raise ValueError("true or false")
+    return word in ("true", "yes", "on", "1")
+
+
+def _flag_or_auto(raw: object) -> bool | None:
+    return None if str(raw).strip().lower() in ("auto", "none") else _flag(raw)
+
+
+def _number(least: int) -> Callable[[object], int]:
+    def parse(raw: object) -> int:
+        digits = str(raw).strip().removesuffix(".0")
+        if not digits.isdecimal() or not least <= int(digits) < 10**9:
+            raise ValueError(f"a whole number from {least}")
+        return int(digits)
+
+    return parse
+
+
+def _limit(raw: object) -> int | None:
+    if str(raw).strip().lower() in ("unlimited", "none", ""):
+        return None
+    try:
+        return _number(0)(raw)
+    except ValueError:
+        raise ValueError("a whole number, or `unlimited`") from None
+
+
+def _list(raw: object) -> tuple[str, ...]:
+    items = raw if isinstance(raw, list | tuple) else [raw]
+    if not all(isinstance(item, str) for item in items):
+        raise ValueError("a list of strings")
+    return tuple(item.strip() for item in items if item.strip())
+
+
+class Key(Struct, frozen=True):
+    parse: Callable[[object], Value]
+    """Takes what was typed or what the JSON holds; a ValueError says what is expected."""
+    meaning: str
+    scopes: tuple[Scope, ...] = ("global", "repository")
+    many: bool = False
+
+
+_ANYWHERE: tuple[Scope, ...] = ("global", "repository", "team")
+_RESERVED = " Stored, but without effect in this version."
+
+KEYS = {
+    "provider": Key(_provider, f"Who answers model calls: {', '.join(PROVIDER_NAMES)}."),
+    "model": Key(_text, "The model's name. Unset, the provider's cheap default."),
+    "base_url": Key(_url, "The provider's address."),
+    "api_key": Key(_text, "The provider's key. Its environment variable overrides this."),
+    "max_calls": Key(_limit, "Model calls a day, or `unlimited`."),
+    "max_output_tokens": Key(_number(64), "The longest answer to one call."),
+    "context_tokens": Key(_number(1024), "Tokens in one call, input and output together."),
+    "timeout": Key(_number(1), "Seconds that one call may take."),
+    "small_model": Key(_flag_or_auto, "One call per agent: true, false or `auto` (by name)."),
+    "exclude": Key(_list, "Globs of paths that are never read or named.", _ANYWHERE, many=True),
+    "providers": Key(_providers, "The only providers that the team allows.", ("team",), many=True),
+    "share_findings": Key(_flag, "Write security findings in the note.", _ANYWHERE),
+    "share": Key(_flag, "Publish builds." + _RESERVED, _ANYWHERE),
+    "share_prompts": Key(_flag, "Publish prompts captured from agents." + _RESERVED),
+    "cooldown": Key(_number(0), "The watcher's seconds of quiet." + _RESERVED),
+    "semantic": Key(_flag, "Search by meaning." + _RESERVED),
+}
+
+
+def normalise(name: str) -> str:
+    return name.strip().lower().replace("-", "_")
+
+
+def known_key(name: str) -> str:
+    if normalise(name) in KEYS:
+        return normalise(name)
+    raise UsageError(f"No setting is called {name!r}. {suggestion(name)}")
+
+
+def suggestion(name: str) -> str:
+    from difflib import get_close_matches
+
+    near = get_close_matches(normalise(name), KEYS, n=1)
+    return f"Did you mean {near[0]}?" if near else "`devmem config list` shows them all."

@@ -1,0 +1,98 @@
+"""Reading and combining the global, repository and team settings."""
+
+import json
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from msgspec import Struct
+
+from devmem.base.errors import DevmemError
+from devmem.base.files import read_text
+from devmem.base.setting_keys import KEYS, Scope, Value, normalise, suggestion
+
+CONNECTION_KEYS = ("model", "base_url", "api_key")
+# Which provider a file's connection keys were set for, remembered while the provider is `none`.
+LAST_PROVIDER = "last_provider"
+
+Layer = Mapping[str, Value]
+
+
+class Settings(Struct, frozen=True):
+    provider: str = "none"
+    model: str = ""
+    base_url: str = ""
+    api_key: str = ""
+    max_calls: int | None = 100
+    max_output_tokens: int = 4000
+    context_tokens: int | None = None
+    timeout: int | None = None
+    small_model: bool | None = None
+    exclude: tuple[str, ...] = ()
+    providers: tuple[str, ...] | None = None
+    share_findings: bool = False
+    share: bool = True
+    share_prompts: bool = False
+    cooldown: int = 15
+    semantic: bool = False
+
+
+def parse_object(text: str, source: object) -> dict[str, Any]:
+    """A settings file's entries, unchecked."""
+    try:
+        entries = json.loads(text.strip() and text or "{}")
+    except json.JSONDecodeError as error:
+        raise DevmemError(
+            f"{source} is not valid JSON (line {error.lineno}: {error.msg}). Mend or delete it."
+        ) from None
+    except RecursionError:
+        entries = None
+    if not isinstance(entries, dict):
+        raise DevmemError(f"{source} must hold a JSON object. Mend or delete it.")
+    return {normalise(name): value for name, value in entries.items()}
+
+
+def read_object(path: Path) -> dict[str, Any]:
+    return parse_object(read_text(path) or "", path)
+
+
+def check_layer(entries: Mapping[str, Any], scope: Scope, source: object) -> Layer:
+    layer = {}
+    for name, raw in entries.items():
+        key = KEYS.get(name)
+        if name == LAST_PROVIDER or (raw is None and name != "max_calls"):
+            continue
+        if key is None:
+            # Passing over a misspelt `exclude` would leak what it was meant to hide.
+            raise DevmemError(f"{source} has an unknown setting {name!r}. {suggestion(name)}")
+        if scope not in key.scopes:
+            continue
+        try:
+            layer[name] = key.parse(raw)
+        except ValueError as expected:
+            raise DevmemError(f"In {source}, {name} must be {expected}.") from None
+    return layer
+
+
+def combine(layers: Mapping[Scope, Layer]) -> Settings:
+    everywhere, here, team = layers["global"], layers["repository"], layers["team"]
+    values: dict[str, Any] = {**everywhere, **here}
+    inherited = everywhere.get("provider")
+    if inherited and inherited != values["provider"]:
+        # One provider's key must not travel to another.
+        for name in set(CONNECTION_KEYS) - set(here):
+            values.pop(name, None)
+    values["exclude"] = tuple(
+        dict.fromkeys(glob for layer in layers.values() for glob in globs_of(layer))
+    )
+    values["providers"] = team.get("providers")
+    for name in ("share", "share_findings"):
+        # Whoever says no, the person or the team, wins.
+        if name in team:
+            values[name] = team[name] and values.get(name, True)
+    return Settings(**values)
+
+
+def globs_of(layer: Layer) -> tuple[str, ...]:
+    globs = layer.get("exclude")
+    return globs if isinstance(globs, tuple) else ()

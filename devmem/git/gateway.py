@@ -1,0 +1,84 @@
+"""Runs the git program, shielded from settings that would change its output."""
+
+import os
+import subprocess
+from pathlib import Path
+from typing import IO
+
+from devmem.base.errors import DevmemError
+
+# Set by git for hooks, or by users, these would point us elsewhere or alter a diff.
+_DROPPED = frozenset(
+    f"GIT_{name}"
+    for name in (
+        *("DIR", "WORK_TREE", "COMMON_DIR", "INDEX_FILE", "PREFIX", "NAMESPACE"),
+        *("OBJECT_DIRECTORY", "ALTERNATE_OBJECT_DIRECTORIES", "CONFIG_PARAMETERS"),
+        *("DIFF_OPTS", "EXTERNAL_DIFF", "FLUSH"),
+        *("GLOB_PATHSPECS", "NOGLOB_PATHSPECS", "ICASE_PATHSPECS", "LITERAL_PATHSPECS"),
+    )
+)
+_ENVIRONMENT = {
+    "GIT_OPTIONAL_LOCKS": "0",  # or the user's next commit may find index.lock taken
+    "GIT_NO_LAZY_FETCH": "1",
+    "GIT_ALLOW_PROTOCOL": "none",  # the same, for gits that predate the line above
+    "GIT_TERMINAL_PROMPT": "0",
+    "LC_ALL": "C",
+}
+_CONFIG = (
+    "color.ui=false",
+    "core.quotePath=false",
+    "core.fsmonitor=false",
+    "core.bigFileThreshold=1m",
+    "core.packedGitLimit=64m",
+    "core.packedGitWindowSize=8m",
+    "diff.suppressBlankEmpty=false",
+    "diff.indentHeuristic=true",
+    "log.showSignature=false",
+    "i18n.logOutputEncoding=UTF-8",
+)
+MISSING_GIT = "git was not found on PATH. devmem needs git 2.31 or later."
+
+
+class GitError(DevmemError):
+    pass
+
+
+def decode(output: bytes) -> str:
+    return output.decode(errors="backslashreplace")
+
+
+class Git:
+    def __init__(self, root: Path, git_dir: Path) -> None:
+        self._root = root
+        self._command = ["git", f"--git-dir={git_dir}", f"--work-tree={root}"]
+        self._command += [word for setting in _CONFIG for word in ("-c", setting)]
+        kept = {name: value for name, value in os.environ.items() if name not in _DROPPED}
+        self._environment = kept | _ENVIRONMENT
+
+    def start(
+        self, *arguments: str, stdin: int | IO[bytes] | None = subprocess.PIPE, errors: bool = False
+    ) -> "subprocess.Popen[bytes]":
+        return subprocess.Popen(
+            [*self._command, *arguments],
+            cwd=self._root,
+            env=self._environment,
+            stdin=stdin,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE if errors else subprocess.DEVNULL,
+        )
+
+    def run(self, *arguments: str, stdin: bytes = b"") -> str:
+        with self.start(*arguments, errors=True) as process:
+            output, complaint = process.communicate(stdin)
+        if process.returncode:
+            lines = decode(complaint).strip().splitlines() or ["no reason given"]
+            cause = next((line for line in lines if line.startswith("fatal")), lines[0])
+            raise GitError(f"git {arguments[0]} failed: {cause.removeprefix('fatal: ')}")
+        return decode(output)
+
+    def ask(self, *arguments: str) -> str | None:
+        """The stripped output, or None where git answers no by failing."""
+        try:
+            return self.run(*arguments).strip()
+        except GitError:
+            return None

@@ -1,0 +1,118 @@
+"""Commits and their ancestry."""
+
+import re
+from collections.abc import Collection, Iterable
+
+from msgspec import Struct
+
+from devmem.base.errors import DevmemError
+from devmem.git.repository import Repository
+
+_VERSION_TAG = re.compile(r"v?\d+\.\d+")
+
+
+class RawCommit(Struct, frozen=True):
+    """Its message is not redacted yet."""
+
+    id: str
+    parents: tuple[str, ...]
+    author: str
+    date: str
+    message: str
+
+
+def lines(items: Iterable[str]) -> bytes:
+    return "".join(f"{item}\n" for item in items).encode()
+
+
+def read_commits(repository: Repository, ids: Collection[str]) -> list[RawCommit]:
+    """In the order given, without those that no longer exist."""
+    if not ids:
+        return []
+    output = repository.git.run(
+        "rev-list", "--ignore-missing", "--no-walk=unsorted", "--stdin",
+        "--format=%x00%H%x00%P%x00%an%x00%aI%x00%B%x00",
+        stdin=lines(ids),
+    )  # fmt: skip
+    fields = output.split("\0")
+    return [
+        RawCommit(commit, tuple(parents.split()), author, date.replace("Z", "+00:00"), message)
+        for commit, parents, author, date, message in zip(
+            *(fields[start::6] for start in range(1, 6)), strict=True
+        )
+    ]
+
+
+def ancestry(repository: Repository, *revisions: str) -> dict[str, list[str]]:
+    """Commits with their parents: newest first, and never a parent before its child."""
+    output = repository.git.run("rev-list", "--date-order", "--parents", *revisions, "--")
+    return {commit: parents for commit, *parents in map(str.split, output.splitlines())}
+
+
+def select(repository: Repository, text: str) -> dict[str, list[str]]:
+    """The one commit, or the range, that a user named, in the form of `ancestry`."""
+    ends = re.split(r"\.{2,3}", text.removesuffix("^!"), maxsplit=1)
+    resolved = [repository.resolve(end or "HEAD") for end in ends]
+    for end, commit in zip(ends, resolved, strict=True):
+        if commit is None or not text:
+            repository.require_head()
+            raise DevmemError(f"{end!r} is not a commit in this repository.")
+    if len(ends) == 1:
+        return ancestry(repository, "--max-count=1", str(resolved[0]))
+    return ancestry(repository, ("..." if "..." in text else "..").join(map(str, resolved)))
+
+
+def is_ancestor(repository: Repository, older: str, newer: str) -> bool:
+    return repository.git.ask("merge-base", "--is-ancestor", older, newer) is not None
+
+
+def unreachable(repository: Repository, ids: Collection[str]) -> set[str]:
+    """Those of `ids` that no branch, tag or work tree leads to."""
+    if not ids:
+        return set()
+    output = repository.git.run(
+        "rev-list", "--ignore-missing", "--stdin",
+        "--not", "--branches", "--tags", "--remotes", *repository.heads(), "--",
+        stdin=lines(ids),
+    )  # fmt: skip
+    return set(output.split()).intersection(ids)
+
+
+def release_tags(repository: Repository) -> dict[str, str]:
+    """Tags that look like versions, by commit."""
+    listing = repository.git.run(
+        "for-each-ref", "--format=%(refname:strip=2) %(objectname) %(*objectname)", "refs/tags"
+    )
+    rows = (row.split() for row in listing.splitlines())
+    return {row[-1]: row[0] for row in rows if _VERSION_TAG.match(row[0])}
+
+
+def default_branch(repository: Repository) -> str | None:
+    """The tip of the branch that others are merged into."""
+    remote = [f"refs/remotes/origin/{name}" for name in ("HEAD", "main", "master")]
+    names = [*remote, "refs/heads/main", "refs/heads/master"]
+    listing = repository.git.run("for-each-ref", "--format=%(refname) %(objectname)", *names)
+    tips = dict(row.split() for row in listing.splitlines())
+    return next((tips[name] for name in names if name in tips), None)
+
+
+def branch_tips(repository: Repository) -> tuple[str, ...]:
+    output = repository.git.run(
+        "rev-list", "--ignore-missing", "--no-walk", "--branches", *repository.heads(), "--"
+    )
+    return tuple(output.split())
+
+
+def my_unpushed_commits(repository: Repository, since: int, known: Iterable[str]) -> list[str]:
+    """Oldest first: committed under my address, recent, on no remote and not behind `known`."""
+    identity = repository.git.ask("var", "GIT_COMMITTER_IDENT") or ""
+    address = re.search("<.*>", identity)
+    if not address:
+        return []
+    output = repository.git.run(
+        "rev-list", "--ignore-missing", "--date-order", "--reverse", f"--max-age={since}",
+        "--fixed-strings", "--regexp-ignore-case", f"--committer={address[0]}",
+        "--stdin", "--branches", *repository.heads(), "--not", "--remotes", "--",
+        stdin=lines(f"^{commit}" for commit in known),
+    )  # fmt: skip
+    return output.split()

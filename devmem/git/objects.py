@@ -1,0 +1,63 @@
+"""Reads blobs through two long-lived `git cat-file` processes."""
+
+import subprocess
+from typing import IO, Self, cast
+
+from devmem.git.gateway import GitError
+from devmem.git.repository import Repository
+
+
+class Objects:
+    def __init__(self, repository: Repository) -> None:
+        self._repository = repository
+        self._batches: dict[str, subprocess.Popen[bytes]] = {}
+        self._absent: set[str] = set()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        for process in self._batches.values():
+            process.kill()
+            process.communicate()
+
+    def survey(self, *commits: str) -> None:
+        """Learn which blobs of these commits a partial clone lacks.
+
+        Asked for one of those, git would download it or, forbidden to, die.
+        """
+        if self._repository.is_partial:
+            listing = self._repository.git.run(
+                "rev-list", "--objects", "--no-object-names", "--missing=print",
+                *(f"{commit}^{{tree}}" for commit in commits),
+            )  # fmt: skip
+            self._absent |= {line[1:] for line in listing.split() if line.startswith("?")}
+
+    def size(self, blob: str) -> int | None:
+        """None if this clone does not have it."""
+        return None if blob in self._absent else self._request("--batch-check", blob)[0]
+
+    def read(self, blob: str, limit: int) -> bytes | None:
+        """None if this clone does not have it, or it is over `limit` bytes."""
+        size = self.size(blob)
+        if size is None or size > limit:
+            return None
+        _, stream = self._request("--batch", blob)
+        content = stream.read(size)
+        if stream.read(1) != b"\n":
+            raise GitError(f"git could not read object {blob}. Run `git fsck`.")
+        return content
+
+    def _request(self, mode: str, blob: str) -> tuple[int | None, IO[bytes]]:
+        if mode not in self._batches:
+            self._batches[mode] = self._repository.git.start("cat-file", mode)
+        process = self._batches[mode]
+        requests, replies = cast(IO[bytes], process.stdin), cast(IO[bytes], process.stdout)
+        requests.write(f"{blob}\n".encode())
+        requests.flush()
+        header = replies.readline().split()
+        if not header:
+            del self._batches[mode]
+            process.communicate()
+            raise GitError(f"git could not read object {blob}. Run `git fsck`.")
+        return int(header[2]) if len(header) == 3 else None, replies

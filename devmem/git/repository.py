@@ -1,0 +1,91 @@
+"""Finding a repository, and what its names point at."""
+
+import subprocess
+from functools import cached_property
+from pathlib import Path
+
+from devmem.base.errors import DevmemError
+from devmem.base.files import read_text
+from devmem.git.gateway import MISSING_GIT, Git
+
+
+class NoRepositoryError(DevmemError):
+    pass
+
+
+class Repository:
+    """One work tree. Linked work trees have the same `common_dir`."""
+
+    def __init__(self, root: Path, git_dir: Path, common_dir: Path) -> None:
+        self.root, self.git_dir, self.common_dir = root, git_dir, common_dir
+        self.git = Git(root, git_dir)
+
+    def resolve(self, revision: str) -> str | None:
+        """The id of the commit that `revision` names."""
+        # Two steps, because a suffix would become part of a search such as `:/text`.
+        if revision.startswith(":/"):
+            revision = self.git.ask("rev-parse", "-q", "--verify", revision) or "-"
+        found = self.git.ask(
+            "rev-parse", "-q", "--verify", "--end-of-options", f"{revision}^{{commit}}"
+        )
+        return found if found and found.isalnum() else None
+
+    def require_head(self) -> str:
+        head = self.resolve("HEAD")
+        if head is None:
+            raise DevmemError("This branch has no commits yet. Make one, then try again.")
+        return head
+
+    def heads(self) -> dict[str, Path]:
+        """Each work tree's HEAD, by a name that works from all of them, with its git directory."""
+        linked = sorted(self.common_dir.glob("worktrees/*/gitdir"))
+        return {"main-worktree/HEAD": self.common_dir} | {
+            f"worktrees/{link.parent.name}/HEAD": link.parent for link in linked
+        }
+
+    def hooks_dir(self) -> Path:
+        """Where git looks for hooks, `core.hooksPath` considered."""
+        return (self.root / self.git.run("rev-parse", "--git-path", "hooks").strip()).resolve()
+
+    def tracked(self, folder: str) -> set[str]:
+        return set(self.git.run("ls-files", "-z", "--", folder).split("\0")[:-1])
+
+    @cached_property
+    def shallow_boundary(self) -> frozenset[str]:
+        return frozenset((read_text(self.common_dir / "shallow") or "").split())
+
+    @cached_property
+    def is_partial(self) -> bool:
+        return any(self.common_dir.glob("objects/pack/*.promisor"))
+
+
+def is_rebasing(git_dir: Path) -> bool:
+    return (git_dir / "rebase-merge").exists() or (git_dir / "rebase-apply").exists()
+
+
+def discover(start: Path) -> Repository:
+    """The repository that git would use in `start`."""
+    questions = ("--is-bare-repository", "--git-dir", "--git-common-dir", "--show-toplevel")
+    try:
+        answer = subprocess.run(
+            ["git", "-C", str(start), "rev-parse", "--path-format=absolute", *questions],
+            capture_output=True,
+            encoding="utf-8",
+            errors="surrogateescape",
+        )
+    except FileNotFoundError:
+        raise DevmemError(MISSING_GIT) from None
+    lines = answer.stdout.splitlines()
+    if lines[:1] == ["--path-format=absolute"]:
+        raise DevmemError("This git is too old. devmem needs git 2.31 or later.")
+    if not answer.returncode:
+        git_dir, common_dir, root = (Path(line) for line in lines[1:4])
+        return Repository(root, git_dir, common_dir)
+    if lines[:1] == ["true"]:
+        raise NoRepositoryError(f"{start} is a bare repository. Run devmem in a clone of it.")
+    if lines:
+        raise NoRepositoryError(f"{start} is inside a git directory. Run devmem in the work tree.")
+    complaint = answer.stderr.strip().partition("\n")[0].removeprefix("fatal: ")
+    if "not a git repository" in complaint:
+        raise NoRepositoryError(f"{start} is not in a git repository. Run `git init`, or use -C.")
+    raise NoRepositoryError(f"git cannot open {start}: {complaint}")

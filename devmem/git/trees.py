@@ -1,0 +1,94 @@
+"""What a tree holds, and how two differ."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
+from subprocess import TimeoutExpired
+from typing import IO, cast
+
+from msgspec import Struct
+
+from devmem.git.gateway import decode
+from devmem.git.repository import Repository
+
+SUBMODULE, SYMLINK, EXECUTABLE = "160000", "120000", "100755"
+_PLAIN_DIFF = ("-r", "--no-ext-diff", "--no-textconv", "--ignore-submodules=none")
+_PATCH_ID_SECONDS = 10
+_MERGE_DIFF_LINES = 200_000
+
+
+class Entry(Struct, frozen=True):
+    path: str
+    mode: str
+    blob: str
+
+
+class Delta(Struct, frozen=True):
+    old: Entry | None
+    new: Entry | None
+
+    @property
+    def entries(self) -> list[Entry]:
+        return [entry for entry in (self.old, self.new) if entry]
+
+    @property
+    def path(self) -> str:
+        return self.entries[-1].path
+
+
+def list_tree(repository: Repository, commit: str) -> dict[str, Entry]:
+    listing = repository.git.run("ls-tree", "-r", "-z", "--full-tree", commit)
+    rows = re.findall(r"(\d+) \w+ (\w+)\t([^\0]*)\0", listing)
+    return {path: Entry(path, mode, blob) for mode, blob, path in rows}
+
+
+def diff_trees(
+    repository: Repository, parent: str | None, commit: str, *, similar: bool
+) -> list[Delta]:
+    """Exact renames are always found. Finding `similar` files as well makes git read them."""
+    output = repository.git.run(
+        "diff-tree", *_PLAIN_DIFF, "-z", "--raw", "--no-abbrev", "--no-commit-id",
+        "-M50%" if similar else "-M100%", "-l1000", parent or "--root", commit, "--",
+    )  # fmt: skip
+    return list(_deltas(iter(output.split("\0")[:-1])))
+
+
+def _deltas(fields: Iterator[str]) -> Iterator[Delta]:
+    for header in fields:
+        old_mode, new_mode, old_blob, new_blob, status = header[1:].split()
+        old_path = next(fields)
+        new_path = next(fields) if status[0] == "R" else old_path
+        yield Delta(
+            None if status == "A" else Entry(old_path, old_mode, old_blob),
+            None if status == "D" else Entry(new_path, new_mode, new_blob),
+        )
+
+
+def patch_id(repository: Repository, base: str | None, commit: str) -> str:
+    """`git patch-id --stable` of base..commit; empty if there is no patch, or none to be had."""
+    git = repository.git
+    ends = (base or "--root", commit, "--")
+    with (
+        git.start("diff-tree", *_PLAIN_DIFF, "-p", "--full-index", "--no-renames", *ends) as diff,
+        git.start("patch-id", "--stable", stdin=diff.stdout) as hasher,
+    ):
+        with suppress(TimeoutExpired):
+            output, _ = hasher.communicate(timeout=_PATCH_ID_SECONDS)
+            return "" if diff.wait(_PATCH_ID_SECONDS) else decode(output).partition(" ")[0]
+        diff.kill()
+        hasher.kill()
+        return ""
+
+
+def hand_merged(repository: Repository, merge: str) -> set[str]:
+    """Paths where a merge holds lines that neither parent has as they stand."""
+    paths, path = set(), ""
+    with repository.git.start("diff-tree", *_PLAIN_DIFF, "--cc", "-p", merge, "--") as diff:
+        for line in islice(cast(IO[bytes], diff.stdout), _MERGE_DIFF_LINES):
+            if line.startswith(b"diff --cc "):
+                path = decode(line[10:]).rstrip("\n")
+            elif line.startswith(b"@@@"):
+                paths.add(path)
+        diff.kill()
+    return paths

@@ -1,0 +1,100 @@
+"""A build: the record of one commit. docs/formats.md describes how it is stored."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+FORMAT = 1
+STATIC = "static"
+
+PROMPT = "Original Prompt"
+SECURITY = "Security & Vulnerability Check"
+SECTIONS = (
+    PROMPT,
+    "Summary",
+    "Files Changed",
+    "Architecture",
+    "Risks & Tradeoffs",
+    SECURITY,
+    "Test & Validation Plan",
+    "Regeneration Prompt",
+)
+
+FileStatus = Literal["added", "modified", "deleted", "renamed"]
+ChangelogGroup = Literal[
+    "Breaking",
+    "Security",
+    "Added",
+    "Changed",
+    "Deprecated",
+    "Removed",
+    "Fixed",
+    "Performance",
+    "Dependencies",
+    "Documentation",
+    "Internal",
+]
+BrainSection = Literal["stack", "layout", "key_files", "features", "known_issues"]
+
+
+class FileEntry(Struct, frozen=True, array_like=True, omit_defaults=True):
+    status: FileStatus
+    path: str
+    old_path: str = ""
+
+
+class SymbolEntry(Struct, frozen=True, array_like=True):
+    change: Literal["added", "changed", "removed"]
+    path: str
+    name: str
+
+
+class ChangelogEntry(Struct, frozen=True, array_like=True):
+    group: ChangelogGroup
+    text: str
+
+
+class BrainEntry(Struct, frozen=True, omit_defaults=True):
+    section: BrainSection
+    text: str
+    path: str = ""
+    """The entry lapses when this file is gone."""
+    symbol: str = ""
+    """The entry lapses when a later build removes this symbol."""
+    remove: bool = False
+    """Withdraws the earlier entry with the same text."""
+
+
+class BuildData(Struct, frozen=True, omit_defaults=True):
+    """The data block of a note."""
+
+    format: int
+    commit: str
+    revision: int
+    author: str
+    """`static`, or the model's name."""
+    withdrawn: bool = False
+    title: str = ""
+    summary: str = ""
+    prompt: str = ""
+    date: str = ""
+    by: str = ""
+    """The commit's author."""
+    files: tuple[FileEntry, ...] = ()
+    more_files: int = 0
+    symbols: tuple[SymbolEntry, ...] = ()
+    more_symbols: int = 0
+    changelog: tuple[ChangelogEntry, ...] = ()
+    brain: tuple[BrainEntry, ...] = ()
+    reverts: str = ""
+    patch_id: str = ""
+    branch_patch_id: str = ""
+    message_id: str = ""
+
+
+class Build(Struct, frozen=True):
+    data: BuildData
+    sections: dict[str, str]
+    """Markdown by heading. Holds only what may be published."""
+    overlay: dict[str, str] = {}
+    """Private sections, shown in place of those with the same heading."""

@@ -1,0 +1,131 @@
+"""What a commit changed. Exclusions and redaction have been applied to all of it."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from devmem.records.build import FileStatus
+from devmem.records.code import Comment, DangerousCall, SymbolChange
+from devmem.records.project import DependencyChange
+
+FileKind = Literal[
+    "source",
+    "test",
+    "manifest",
+    "config",
+    "ci",
+    "changelog",
+    "docs",
+    "other",
+    "lock",
+    "generated",
+    "secret",
+    "submodule",
+]
+
+
+class Message(Struct, frozen=True):
+    subject: str
+    body: str = ""
+    """Without trailers."""
+    references: tuple[str, ...] = ()
+    """Issue and pull-request numbers, as `#12`."""
+    type: str = ""
+    """Of a conventional commit."""
+    scope: str = ""
+    description: str = ""
+    """The subject without its type and scope."""
+    breaking: bool = False
+    reverts: str = ""
+
+
+class Line(Struct, frozen=True):
+    number: int
+    text: str
+
+
+class ImportEdge(Struct, frozen=True):
+    target: str
+    """A path in the repository, or an outside package's name."""
+    internal: bool
+    state: Literal["added", "removed", "used", "kept"]
+    """`used`: it was there before, and the changed lines use it."""
+
+
+class MaskedSecret(Struct, frozen=True):
+    line: int
+    label: str
+
+
+class FileChange(Struct, frozen=True):
+    path: str
+    status: FileStatus
+    kind: FileKind
+    old_path: str = ""
+    size: int = 0
+    remark: str = ""
+    """What happened besides lines changing, or why it was not read."""
+    unread: bool = False
+    added: int = 0
+    removed: int = 0
+    whitespace_only: bool = False
+    patch: str = ""
+    patch_is_cut: bool = False
+    added_lines: tuple[Line, ...] = ()
+    removed_lines: tuple[Line, ...] = ()
+    places: tuple[str, ...] = ()
+    """The headings under which a document changed."""
+    symbols: tuple[SymbolChange, ...] = ()
+    imports: tuple[ImportEdge, ...] = ()
+    new_comments: tuple[Comment, ...] = ()
+    newly_broken: bool = False
+    dependencies: tuple[DependencyChange, ...] = ()
+    version: tuple[str, str] | None = None
+    """The project's own, before and after."""
+    secrets: tuple[MaskedSecret, ...] = ()
+    dangers: tuple[DangerousCall, ...] = ()
+
+
+class Mention(Struct, frozen=True):
+    """A file that names a symbol which the commit touched."""
+
+    path: str
+    kind: FileKind
+    name: str
+    defined_in: str
+    linked: bool
+    """It also names the defining module, or shares its package."""
+
+
+class Merge(Struct, frozen=True):
+    subjects: tuple[str, ...]
+    """Of the newest commits that it brings in."""
+    total: int
+    by_hand: tuple[str, ...]
+    """Paths where it differs from what either side had."""
+
+
+class Change(Struct, frozen=True):
+    commit: str
+    by: str
+    date: str
+    message: Message
+    files: tuple[FileChange, ...] = ()
+    excluded: int = 0
+    merge: Merge | None = None
+    history_is_cut: bool = False
+    """A shallow clone ends here, so what the commit changed is unknown."""
+    message_secrets: tuple[MaskedSecret, ...] = ()
+    mentions: tuple[Mention, ...] = ()
+    related_tests: tuple[str, ...] = ()
+    """Untouched tests, named after a touched file."""
+    test_commands: tuple[str, ...] = ()
+    message_id: str = ""
+
+    def of_kind(self, *kinds: FileKind) -> list[FileChange]:
+        return [file for file in self.files if file.kind in kinds]
+
+    @property
+    def own_files(self) -> list[FileChange]:
+        """The files, less those that a merge only carries along."""
+        return [file for file in self.files if not self.merge or file.path in self.merge.by_hand]
