@@ -1,0 +1,1 @@
+"""Markdown as wrapped and coloured text for a terminal."""
