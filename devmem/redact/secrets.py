@@ -1,16 +1,19 @@
 """Masks secrets in a text before it reaches a model, a note, a view or a log."""
 
 import re
-from collections.abc import Collection, Iterable
+from bisect import bisect
+from collections.abc import Collection, Iterator
 
 import msgspec
 
+from devmem.redact import values
 from devmem.redact.assignments import find_assigned
 from devmem.redact.finding import MASK, Finding
 from devmem.redact.formats import find_formatted
-from devmem.redact.kingfisher import find_by_rules, is_prepared, prepare
+from devmem.redact.kingfisher import find_by_rules
 from devmem.redact.private_keys import find_private_keys
 from devmem.redact.repeats import find_repeats
+from devmem.redact.rule_cache import is_prepared, prepare
 from devmem.redact.secret_files import is_secret_file
 
 __all__ = ["MASK", "Redacted", "Secret", "is_prepared", "is_secret_file", "prepare", "redact"]
@@ -67,23 +70,25 @@ def _find(text: str, path: str) -> list[Finding]:
     formatted = [*find_private_keys(text), *find_formatted(text, lowered)]
     assigned = list(find_assigned(text, lowered, path))
     scanned = list(find_by_rules(text, path))
-    if not scanned and not assigned:
-        return formatted
-    # A URL, a key block or a JSON object stays readable where the secret inside it is known.
-    scanned = _without_wrappers(text, scanned, [*formatted, *assigned])
-    return [*formatted, *scanned, *_without_wrappers(text, assigned, formatted)]
-
-
-def _without_wrappers(text: str, findings: list[Finding], inner: list[Finding]) -> list[Finding]:
-    taken = bytearray(len(text))
-    for found in inner:
-        taken[found.start] = 1
     return [
-        found
-        for found in findings
-        if MASK not in (value := text[found.start : found.end])
-        and not (taken.find(1, found.start + 1, found.end) >= 0 and re.search(r"\s|://", value))
+        *formatted,
+        *_narrow(text, scanned, [*formatted, *assigned]),
+        *_narrow(text, assigned, formatted),
     ]
+
+
+def _narrow(text: str, findings: list[Finding], inner: list[Finding]) -> Iterator[Finding]:
+    """Keeps a URL, a key block or a JSON object readable where the secret inside it is known."""
+    starts = sorted(found.start for found in inner)
+    for found in findings:
+        value = text[found.start : found.end]
+        holds_another = bisect(starts, found.start) < bisect(starts, found.end - 1)
+        if MASK not in value and not (holds_another and re.search(r"\s|://|\\n", value)):
+            yield found
+            continue
+        for run in re.compile(r"(?<!\\)[\w+/=]{24,}").finditer(text, found.start, found.end):
+            if MASK not in run[0] and values.looks_random(run[0]):
+                yield Finding(*run.span(), found.label)
 
 
 def _merge(findings: list[Finding]) -> list[Finding]:
@@ -97,7 +102,7 @@ def _merge(findings: list[Finding]) -> list[Finding]:
     return merged
 
 
-def _locate(text: str, findings: list[Finding]) -> Iterable[Secret]:
+def _locate(text: str, findings: list[Finding]) -> Iterator[Secret]:
     line, position = 1, 0
     for start, end, label, _ in findings:
         line += text.count("\n", position, start)

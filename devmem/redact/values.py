@@ -10,6 +10,7 @@ _REFERENCE = (
     r"[$#%]\{|\$\(|\{\{|\{%|<%|%\(\w+\)|\\\(|\{[\w.\[\]()'\"!:]*\}|^\{|^<|^\[.*\]$"
     r"|^\$(?:[A-Z_][A-Z\d_]*|[a-z_][A-Za-z_]*\d?|\d|env:\w+)(?:$|[./:\[-])|^%\w+%$|^%[-+#\d]*[a-z]$"
     r"|^(?:\.{0,2}|~)/[a-z_.][\w.-]*(?:/[a-z_.][\w.-]*)*/?$|^[a-z][a-z+]*://|^(?:arn|env|vault):"
+    r"|^(?:[~^]|[<>=]=?)? ?v?\d+\.[\dx*]+\.[\dx*]+|^[~^]\d[\d.]*$|^(?:workspace|npm):"  # a version
 )
 _PLACEHOLDER = (
     r"(?i)^[\W_]*$|^[x*._ -]+$|\.\.\.|…|\*\*\*|^(?:your|insert|enter|replace)(?:[\W_]|$)"
@@ -18,13 +19,13 @@ _PLACEHOLDER = (
 # A value made only of these names a kind of secret, a type or a setting, and gives nothing away.
 _GENERIC_WORDS = """
     a access an any api auth authorization basic bearer bool boolean bytes client credential
-    credentials current default dummy empty example false hidden id include inherit int key masked
-    my new nil no none null number off omit on optional origin pass passphrase passwd password
-    private pwd read refresh required same sample secret some str string text the todo token true
-    undefined unknown unset user username value write x yes your
+    credentials current default dummy empty example false function hidden id include inherit int
+    invalid key masked my new nil no none null number object off omit on optional origin pass
+    passphrase passwd password private pwd read refresh required same sample secret some str string
+    text the todo token true undefined unknown unset user username value write x yes your
 """
 _GENERIC = frozenset(_GENERIC_WORDS.split())
-_COMMON = _GENERIC | {"administrator", "development", "postgresql", "production", "test"}
+_COMMON = _GENERIC | {"administrator", "authentication", "configuration", "development", "test"}
 
 
 def words(name: str) -> list[str]:
@@ -75,5 +76,5 @@ def is_distinctive(value: str) -> bool:
     if value in MASK or MASK in value:
         return False
     if is_wordy(value):
-        return len(value) >= 10 and not _COMMON.issuperset(words(value))
+        return len(value) >= 12 and not _COMMON.issuperset(words(value))
     return len(value) >= 10 or looks_chosen(value)
