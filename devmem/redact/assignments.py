@@ -166,6 +166,8 @@ def _is_plain_secret(value: str, name: str, match: re.Match[str], syntax: _Synta
     if match["quote"]:
         if " " not in value:
             return True
+        if value.count(" ") < 3 and re.search(r"[A-Za-z][\d@$]", value):
+            return True
         return value.islower() and values.is_wordy(value) and named[-1] not in said
     if value.isdigit():
         return True

@@ -41,7 +41,7 @@ def _gates(nodes: Sequence, path: str) -> list[Gate]:
         run_length=length,
         ahead=_source(nodes[anchor:]),
         behind=_source(_mirror(nodes[:anchor])),
-        is_costly=sum(map(_overruns, nodes)) > 1,
+        is_costly=sum(_overruns(node, wider_than=200) for node in nodes) > 1,
         path=path,
     )
     return [gate]
@@ -96,12 +96,14 @@ def _mirror(nodes: Sequence) -> Sequence:
     return tuple(mirrored)
 
 
-def _overruns(node: Node) -> int:
-    """How many repeats in the node can go on past the reach."""
+def _overruns(node: Node, wider_than: int = 0) -> int:
+    """How many repeats in the node can go on past the reach, over a set of that many bytes."""
     if isinstance(node, Choice):
-        return max(sum(map(_overruns, option)) for option in node.options)
+        return max(sum(_overruns(n, wider_than) for n in option) for option in node.options)
     if isinstance(node, Repeat):
-        return (node.most - node.least > _REACH) + sum(map(_overruns, node.body))
+        width = max((len(n) for n in node.body if isinstance(n, bytes)), default=1)
+        inner = sum(_overruns(n, wider_than) for n in node.body)
+        return inner + (node.most - node.least > _REACH and width > wider_than)
     return 0
 
 

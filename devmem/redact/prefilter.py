@@ -28,6 +28,8 @@ class Gate(msgspec.Struct, frozen=True, array_like=True):
     behind: str = ""
     is_costly: bool = False
     path: str = ""
+    # For each rule that must match as well, such as the id that goes with a key, its gates.
+    partners: "tuple[list[Gate], ...]" = ()
 
 
 def may_match(gates: Iterable[Gate], data: bytes, path: str = "") -> bool:
@@ -35,14 +37,7 @@ def may_match(gates: Iterable[Gate], data: bytes, path: str = "") -> bool:
     if decoded := b"\n".join(_decoded(words)):
         data += b"\n" + decoded
         words.update(decoded.translate(_TO_WORDS).split())
-    # Source repeats its words, so this is several times shorter than the text.
-    vocabulary = b" ".join(words).lower()
-    text = _Text(data)
-    for gate in gates:
-        for word, literal in gate.literals:
-            if word in vocabulary and text.passes(gate, literal, path):
-                return True
-    return False
+    return _Text(data, words, path).passes_any(gates)
 
 
 def _decoded(words: Iterable[bytes]) -> Iterator[bytes]:
@@ -54,15 +49,26 @@ def _decoded(words: Iterable[bytes]) -> Iterator[bytes]:
 
 
 class _Text:
-    def __init__(self, data: bytes) -> None:
+    def __init__(self, data: bytes, words: Iterable[bytes], path: str) -> None:
+        # Source repeats its words, so this is several times shorter than the text.
+        self._vocabulary = b" ".join(words).lower()
+        self._path = path
         self._data = data
         self._lowered = data.lower()
         self._backwards = data[::-1]
         self._marked: dict[bytes, bytes] = {}
 
-    def passes(self, gate: Gate, literal: bytes, path: str) -> bool:
+    def passes_any(self, gates: Iterable[Gate]) -> bool:
+        return any(
+            self._passes(gate, literal) and all(map(self.passes_any, gate.partners))
+            for gate in gates
+            for word, literal in gate.literals
+            if word in self._vocabulary
+        )
+
+    def _passes(self, gate: Gate, literal: bytes) -> bool:
         position = self._lowered.find(literal)
-        if position < 0 or not self._has_run(gate) or not re.search(gate.path, path):
+        if position < 0 or not self._has_run(gate) or not re.search(gate.path, self._path):
             return False
         ahead = re.compile(gate.ahead.encode("latin-1"), re.MULTILINE)
         hits = 0

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from kingfisher_sdk import Rules
 
 # Count this up whenever gates are derived or read differently.
-_GATES_FILE = "gates-1.msgpack"
+_GATES_FILE = "gates-2.msgpack"
 _CREDENTIAL_RULE = r"(?:secret|token|passphrase|password|(?<!public-)key)(?:\.\d+)?$"
 
 
@@ -74,7 +74,15 @@ def _build_gates(directory: Path) -> list[Gate]:
     for rule in rules.metadata():
         if finds_credentials(rule["id"], rule["visible"]):
             detail = rules.detail(rule["id"])
-            gates += derive_gates(detail["detection_regex"], detail["path"] or "")
+            partners = tuple(
+                derive_gates(rules.detail(partner["rule_id"])["detection_regex"])
+                for partner in detail["depends_on_rule"]
+                if partner and not partner["optional"] and partner.get("within")
+            )
+            gates += [
+                msgspec.structs.replace(gate, partners=partners)
+                for gate in derive_gates(detail["detection_regex"], detail["path"] or "")
+            ]
     content = msgspec.msgpack.encode(gates)
     with suppress(OSError):  # Without a cache, each process builds its own.
         write_atomic(directory / _GATES_FILE, _checksum(content) + content)
