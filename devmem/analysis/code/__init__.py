@@ -1,0 +1,1 @@
+"""Symbols, imports and dangerous calls in source code, found by a parser."""

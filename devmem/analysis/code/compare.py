@@ -1,0 +1,206 @@
+"""Which symbols differ between two versions of a file, and in what."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from functools import cached_property
+from hashlib import blake2b
+from typing import Literal
+
+from devmem.analysis.code.compatibility import accepts, fits
+from devmem.analysis.code.languages import family
+from devmem.analysis.code.outline import ParsedFile, read_file
+from devmem.analysis.code.parsing import grammar_for
+from devmem.analysis.code.syntax import Parameter
+from devmem.analysis.code.tokens import STRUCTURE, tokens
+from devmem.analysis.code.walker import Definition
+from devmem.records.code import SourceComparison, SymbolChange
+
+_FEWEST_TELLING_TOKENS = 6
+_MOST_OVERLOADS = 50
+
+
+class _Version:
+    """A definition, with the parts that are worked out only if its text differs."""
+
+    def __init__(self, path: str, definition: Definition) -> None:
+        self.path = path
+        self.definition = definition
+        self.declaration = definition.declaration
+        self.symbol = definition.symbol
+
+    @cached_property
+    def header(self) -> Hashable:
+        item, definition = self.declaration, self.definition
+        skip = {*definition.decorators, *item.code}
+        # Structure is left out, so that a value in `X = (...)` or a wrapper does not show here.
+        found = tokens([item.node], family(self.path), skip)
+        words = [*item.lead.split(), *(word for word in found if not word.startswith(STRUCTURE))]
+        return definition.declared_public, definition.variant, tuple(words)
+
+    @cached_property
+    def body(self) -> Hashable:
+        item, definition = self.declaration, self.definition
+        own = definition.fields if item.members else item.code
+        skip = set(filter(None, [item.docstring]))
+        return tuple(tokens([*definition.decorators, *own], family(self.path), skip))
+
+    @cached_property
+    def docs(self) -> Hashable:
+        return tuple(self.definition.docs.split())
+
+    @cached_property
+    def parameters(self) -> list[Parameter]:
+        node = self.declaration.parameters
+        return list(grammar_for(self.path).parameters(node)) if node else []
+
+    def digest(self) -> str:
+        item = self.declaration
+        skip = set(filter(None, [item.docstring]))
+        found = tokens(item.code, family(self.path), skip)
+        telling = sum(
+            token[-1:].isalnum() or token[-1:] == '"' for token in found if token[:1] != STRUCTURE
+        )
+        if telling < _FEWEST_TELLING_TOKENS:
+            return ""
+        name = item.name.rpartition(".")[2]
+        anonymous = "\1".join("" if token == name else token for token in found)
+        return blake2b(anonymous.encode(), digest_size=8).hexdigest()
+
+
+def compare_sources(path: str, old: str, new: str) -> SourceComparison:
+    """`old` is "" for a new file, and `new` is "" for a deleted one."""
+    before = read_file(path, old)
+    after = before if new == old else read_file(path, new)
+    changes = () if before.refused or after.refused else tuple(_changes(path, before, after))
+    return SourceComparison(before.outline, after.outline, changes)
+
+
+def _changes(path: str, before: ParsedFile, after: ParsedFile) -> Iterator[SymbolChange]:
+    olds, news = _by_name(path, before), _by_name(path, after)
+    missed_before, missed_after = _overlooked(after, before), _overlooked(before, after)
+    for name, versions in news.items():
+        if name in olds:
+            if change := _changed(olds[name], versions):
+                yield change
+        elif not missed_before(versions[0]):
+            yield _whole("added", versions[0])
+    for name, versions in olds.items():
+        if name not in news and not missed_after(versions[0]):
+            yield _whole("removed", versions[0])
+
+
+def _by_name(path: str, file: ParsedFile) -> dict[str, list[_Version]]:
+    grouped = defaultdict(list)
+    for definition in file.definitions:
+        grouped[definition.symbol.name].append(_Version(path, definition))
+    for versions in grouped.values():
+        versions.sort(key=lambda version: version.declaration.stub)
+    return grouped
+
+
+def _overlooked(file: ParsedFile, other: ParsedFile) -> Callable[[_Version], bool]:
+    """Tells whether the other file still has a symbol's opening line, where it failed to parse."""
+    if not other.outline.broken:
+        return lambda _: False
+    lines = [line.strip() for line in file.source.split("\n")]
+    missing = Counter(lines) - Counter(line.strip() for line in other.source.split("\n"))
+    # If the other version has fewer lines that name an owner, the owner was renamed or removed.
+    owners = {item.symbol.name: item.symbol.line for item in file.definitions}
+
+    def overlooked(version: _Version) -> bool:
+        symbol, opening = version.symbol, version.symbol.line - 1
+        short = version.declaration.name.rpartition(".")[2]
+        naming = next((line for line in lines[opening : opening + 8] if short in line), None)
+        owner = owners.get(symbol.name.rpartition(".")[0])
+        return (
+            bool(naming) and naming not in missing and not (owner and lines[owner - 1] in missing)
+        )
+
+    return overlooked
+
+
+def _whole(change: Literal["added", "removed"], version: _Version) -> SymbolChange:
+    return SymbolChange(change, version.symbol, digest=version.digest())
+
+
+def _unmatched(
+    olds: Sequence[_Version], news: Sequence[_Version], key: Callable[[_Version], Hashable]
+) -> tuple[list[_Version], list[_Version]]:
+    """What is left on each side when those with equal keys cancel out."""
+
+    def left(these: Sequence[_Version], those: Sequence[_Version]) -> Iterator[_Version]:
+        available = Counter(map(key, those))
+        for version in these:
+            available[key(version)] -= 1
+            if available[key(version)] < 0:
+                yield version
+
+    return list(left(olds, news)), list(left(news, olds))
+
+
+def _as_written(version: _Version) -> Hashable:
+    item = version.definition
+    return item.raw, item.docs, item.declared_public, item.variant
+
+
+def _changed(olds: list[_Version], news: list[_Version]) -> SymbolChange | None:
+    """Compares all that share a name: overloads, accessors, conditional definitions."""
+    if list(map(_as_written, olds)) == list(map(_as_written, news)):
+        return None
+    gone, come = _unmatched(olds, news, _as_written)
+    gone, come = _unmatched(gone, come, lambda each: (each.header, each.body, each.docs))
+    if not gone:
+        come = _without_forward_declarations(come, olds)
+    if not come:
+        gone = _without_forward_declarations(gone, news)
+    if not gone and not come:
+        return None
+
+    old_variants, new_variants = ({v.definition.variant for v in side} for side in (olds, news))
+    if not gone and come[0].definition.variant not in old_variants:
+        return _whole("added", come[0])
+    if not come and gone[0].definition.variant not in new_variants:
+        return _whole("removed", gone[0])
+
+    old_headers, new_headers = ({version.header for version in side} for side in (olds, news))
+    lost = [version for version in gone if version.header not in new_headers]
+    gained = [version for version in come if version.header not in old_headers]
+    aspect: Literal["signature", "body", "docs"] = "signature"
+    if lost or gained:
+        gone, come = lost, gained
+    elif any(recoded := _unmatched(gone, come, lambda each: (each.header, each.body))):
+        aspect, (gone, come) = "body", recoded
+    else:
+        aspect = "docs"
+    now = (come or news)[0]
+    was = next((old for old in gone if old.header == now.header), (gone or olds)[0])
+    breaking = now.symbol.kind != "test" and any(_breaks(old, news) for old in lost)
+    return SymbolChange("changed", now.symbol, was.symbol, aspect, breaking)
+
+
+def _without_forward_declarations(these: list[_Version], others: list[_Version]) -> list[_Version]:
+    if not these or family(these[0].path) != "c":
+        return these
+    known = {tuple(item.type for item in other.parameters) for other in others}
+    return [
+        version
+        for version in these
+        if not version.declaration.stub
+        or tuple(item.type for item in version.parameters) not in known
+    ]
+
+
+def _breaks(old: _Version, news: list[_Version]) -> bool:
+    if len(news) > _MOST_OVERLOADS or (old.declaration.stub and family(old.path) == "python"):
+        return False
+    if old.symbol.public:
+        news = [new for new in news if new.symbol.public]
+    return not any(_serves(old, new) for new in news)
+
+
+def _serves(old: _Version, new: _Version) -> bool:
+    was, now = old.declaration, new.declaration
+    if was.parameters and now.parameters and not accepts(old.parameters, new.parameters):
+        return False
+    comparable = (was.kind == "constant") == (now.kind == "constant")
+    return not comparable or was.type.lstrip(": ") in ("void", "()") or fits(now.type, was.type)

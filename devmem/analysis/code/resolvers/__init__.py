@@ -1,0 +1,1 @@
+"""How each language finds the file behind an import. A resolver gives "" for a miss."""

@@ -1,0 +1,62 @@
+"""Java, C, C++ and C#."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from posixpath import basename, dirname, join, normpath, splitext
+
+from devmem.analysis.code.resolvers.file_index import FileIndex, folders_above, nearest
+from devmem.records.code import Import
+
+
+def java(index: FileIndex, importer: str, found: Import) -> Iterable[str]:
+    segments = found.module.split(".")
+    # What follows the first capital is a nested class.
+    end = next((i + 1 for i, name in enumerate(segments) if name[:1].isupper()), 0)
+    tail = "/".join(segments[: end or None])
+    if end:
+        return [nearest(importer, index.ending_with(f"{tail}.java"))]
+    folders = [f"{folder}/" for folder in index.folders_holding("java")]
+    return [nearest(importer, [path for path in folders if f"/{path}".endswith(f"/{tail}/")])]
+
+
+def c(index: FileIndex, importer: str, found: Import) -> Iterable[str]:
+    name, quoted = found.module.strip("<>"), not found.module.startswith("<")
+    if quoted and (beside := index.first([normpath(join(dirname(importer), name))])):
+        return [beside]
+    candidates = index.ending_with(name)
+    if not quoted:  # A project's own `compat/time.h` is not `<time.h>`.
+        candidates = [
+            p
+            for p in candidates
+            if f"/{p}".endswith(f"/include/{name}") or ("/" in name and not name.startswith("sys/"))
+        ]
+    return [name if name in candidates else nearest(importer, candidates)]
+
+
+def csharp(index: FileIndex, importer: str, found: Import) -> Iterable[str]:
+    owner, _, name = found.module.rpartition(".")
+    if folder := nearest(importer, index.derived(_namespaces).get(found.module, [])):
+        return [folder]
+    return [
+        index.first(f"{folder}{name}.cs" for folder in index.derived(_namespaces).get(owner, []))
+    ]
+
+
+def _namespaces(index: FileIndex) -> dict[str, list[str]]:
+    """By convention a namespace is the project's name and then the folders below it."""
+    projects = {
+        dirname(path): splitext(basename(path))[0]
+        for path in index.files
+        if path.endswith(".csproj")
+    }
+    table = defaultdict(list)
+    for folder in index.folders_holding("cs"):
+        root = next(
+            (above for above in folders_above(join(folder, "_")) if above in projects), None
+        )
+        if root is None:
+            name = folder.removeprefix("src/")
+        else:
+            name = join(projects[root], folder[len(root) :].strip("/"))
+        table[name.strip("/").replace("/", ".")].append(f"{folder or '.'}/")
+    return table
