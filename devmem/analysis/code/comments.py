@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
-from inspect import cleandoc
+from textwrap import dedent
 
 from ast_grep_py import SgNode
 from msgspec import Struct
@@ -44,7 +44,7 @@ class Run(Struct):
 
     @property
     def text(self) -> str:
-        return cleandoc("\n" + "\n".join(self.texts))
+        return dedent("\n".join(self.texts)).strip()
 
 
 class Comments:

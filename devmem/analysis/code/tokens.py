@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterable
 
 from ast_grep_py import SgNode
 
-from devmem.analysis.code.syntax import COMMENTS, parts, words
+from devmem.analysis.code.syntax import COMMENTS, child, parts, words
 
 STRUCTURE = "\0"
 """Starts every token that is not source text. Normalised source has no NUL."""
@@ -58,7 +58,8 @@ def tokens(nodes: Iterable[SgNode], language: str, skip: Collection[SgNode] = ()
         elif node.is_leaf() or kind in _VERBATIM:
             found += _leaf(kind, node.text())
         elif kind != "jsx_expression" or not _is_jsx_spacing(node):
-            if kind not in _WRAPPERS:
+            is_bracketed_name = kind == "tuple_pattern" and not child(node, ",")
+            if kind not in _WRAPPERS and not is_bracketed_name:
                 found.append(STRUCTURE + _SYNONYMS.get(kind, kind))
                 stack.append(None)
             stack += reversed(_meaningful_children(node, kind))

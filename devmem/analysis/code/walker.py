@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Sequence
-from inspect import cleandoc
+from textwrap import dedent
 
 from ast_grep_py import SgNode
 from msgspec import Struct
@@ -43,7 +43,8 @@ class Definition(Struct, frozen=True):
 
 def docstring_text(node: SgNode | None) -> str:
     found = _DOCSTRING.fullmatch(node.text()) if node else None
-    return cleandoc(found[2]) if found else ""
+    first, _, rest = (found[2] if found else "").partition("\n")
+    return f"{first}\n{dedent(rest)}".strip()
 
 
 class Walker:

@@ -18,6 +18,7 @@ def changes(path, old, new):
             "def f(a):\n  return 'x', a\n",
             '\ufeffdef f(\r\n a,\r\n):\r\n    # c\r\n    return ("x", a,)\r\n',
         ),
+        ("a.py", "def f(): a = b = 1", "def f(): (a) = b = 1"),
         ("a.py", "def f(): g()\nX = 'ab'\n", "X = ('a'\n 'b')\ndef f():\n  g()\n"),
         ("a.py", "if a:\n  X = 1\nelse:\n  X = 2\n", "if b:\n  X = 2\nelse:\n  X = 1\n"),
         (

@@ -7,6 +7,7 @@ PATHS = """
 src/app/__init__.py src/app/core.py src/app/json.py src/app/sub/x.py tests/test_core.py
 web/src/a.ts web/src/b.ts web/src/ui/index.tsx main.go pkg/util/u.go
 crates/my-lib/src/lib.rs crates/my-lib/src/walk.rs crates/my-lib/src/walk/dir.rs
+crates/grep/src/lib.rs crates/regex/src/lib.rs
 crates/cli/src/main.rs j/main/com/x/A.java j/test/com/x/t/ATest.java
 include/db/db.h c/db.c c/util.h compat/time.h one/dup.h two/dup.h
 cs/Shop/Shop.csproj cs/Shop/Main.cs cs/Shop/Orders/Order.cs
@@ -33,6 +34,7 @@ RESOLVER = ImportResolver(PATHS.split(), {"": "example.com/m"})
         ("crates/cli/src/main.rs", "my_lib::walk", "dir", "crates/my-lib/src/walk/dir.rs"),
         ("j/test/com/x/t/ATest.java", "com.x.A.Inner", "", "j/main/com/x/A.java"),
         ("j/test/com/x/t/ATest.java", "com.x", "*", "j/main/com/x/"),
+        ("crates/cli/src/main.rs", "grep_regex", "", "crates/regex/src/lib.rs"),
         ("c/db.c", "util.h", "", "c/util.h"),
         ("c/db.c", "<db/db.h>", "", "include/db/db.h"),
         ("c/db.c", "dup.h", "", ""),
@@ -57,6 +59,7 @@ def test_own_imports_resolve_to_files(importer, module, names, expected):
         ("main.go", "net/http", "net/http"),
         ("crates/cli/src/main.rs", "serde::de", "serde"),
         ("j/main/com/x/A.java", "java.util.List", "java.util"),
+        ("crates/cli/src/main.rs", "regex", "regex"),
         ("c/db.c", "<time.h>", "time.h"),
         ("php/src/Http/Client.php", "Psr\\Http\\Request", "Psr\\Http"),
     ],

@@ -20,9 +20,7 @@ def rust(index: FileIndex, importer: str, found: Import) -> Iterable[str]:
     elif first == "super":
         segments.insert(0, first)
     elif first != "self":
-        start = _rust_child(index, importer, first) or nearest(
-            importer, index.derived(_crates).get(first, [])
-        )
+        start = _rust_child(index, importer, first) or _workspace_crate(index, importer, first)
     return [_rust_path(index, start, [*segments, name]) for name in found.names or ("",)]
 
 
@@ -68,5 +66,13 @@ def _crates(index: FileIndex) -> dict[str, list[str]]:
     table = defaultdict(list)
     for path in index.ending_with("src/lib.rs"):
         table[basename(dirname(dirname(path))).replace("-", "_")].append(path)
-    # In `crates/regex`, the package is as likely `grep-regex`, and `regex` the public one.
-    return {name: paths for name, paths in table.items() if name not in _COMMON_CRATES}
+    return table
+
+
+def _workspace_crate(index: FileIndex, importer: str, name: str) -> str:
+    # Beside `crates/grep`, the folder `crates/regex` is `grep_regex`, and `regex` the public one.
+    crates = index.derived(_crates)
+    parent, _, rest = name.partition("_")
+    if name not in crates and parent in crates:
+        return nearest(importer, crates.get(rest, []))
+    return "" if name in _COMMON_CRATES else nearest(importer, crates.get(name, []))
