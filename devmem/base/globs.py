@@ -22,6 +22,7 @@ def _forms(pattern: str) -> Iterator[str]:
     stems = {pattern.lstrip("/"), pattern.lstrip("/").replace("**/", "")}
     if "/" not in pattern:
         stems.add(f"*/{pattern}")
-    for stem in stems:
+    # Brackets are as often part of a name, as in `app/[id]`, as they are a set of characters.
+    for stem in stems | {stem.replace("[", "[[]") for stem in stems}:
         yield stem
         yield f"{stem}/*"

@@ -1,8 +1,9 @@
 """Locks between processes, which the system frees when their holder dies."""
 
+import os
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from devmem.base.errors import DevmemError
@@ -14,6 +15,9 @@ def try_lock(path: Path, timeout: float = 0) -> Iterator[bool]:
 
     An empty SQLite file is a portable lock that costs a tenth of a locking library's import.
     """
+    with suppress(OSError):
+        if path.stat().st_size:  # SQLite refuses a file that something else has written to
+            os.truncate(path, 0)
     try:
         connection = sqlite3.connect(path, timeout=min(timeout, 86_400), isolation_level=None)
     except sqlite3.Error as error:
@@ -25,7 +29,7 @@ def try_lock(path: Path, timeout: float = 0) -> Iterator[bool]:
             held = True
         except sqlite3.Error as error:
             if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
-                raise DevmemError(f"Cannot lock {path}: {error}. It is safe to delete.") from error
+                raise DevmemError(f"Cannot lock {path}: {error}.") from error
             held = False
         yield held
 

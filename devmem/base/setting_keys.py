@@ -1,7 +1,7 @@
 """Every setting: its meaning, where it may be set, and how its value is read."""
 
-from collections.abc import Callable
-from typing import Literal
+from collections.abc import Callable, Sequence
+from typing import Any, Literal
 
 from msgspec import Struct
 
@@ -71,7 +71,7 @@ def _limit(raw: object) -> int | None:
 
 
 def _list(raw: object) -> tuple[str, ...]:
-    items = raw if isinstance(raw, list | tuple) else [raw]
+    items: Sequence[Any] = raw if isinstance(raw, list | tuple) else [raw]
     if not all(isinstance(item, str) for item in items):
         raise ValueError("a list of strings")
     return tuple(item.strip() for item in items if item.strip())
@@ -118,8 +118,13 @@ def known_key(name: str) -> str:
     raise UsageError(f"No setting is called {name!r}. {suggestion(name)}")
 
 
-def suggestion(name: str) -> str:
+def nearest_key(name: str, scope: Scope | None = None) -> str | None:
     from difflib import get_close_matches
 
-    near = get_close_matches(normalise(name), KEYS, n=1)
-    return f"Did you mean {near[0]}?" if near else "`devmem config list` shows them all."
+    names = [known for known, key in KEYS.items() if scope is None or scope in key.scopes]
+    return next(iter(get_close_matches(normalise(name), names, n=1, cutoff=0.55)), None)
+
+
+def suggestion(name: str) -> str:
+    near = nearest_key(name)
+    return f"Did you mean {near}?" if near else "`devmem config list` shows them all."

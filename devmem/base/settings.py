@@ -9,8 +9,9 @@ from msgspec import Struct
 
 from devmem.base.errors import DevmemError
 from devmem.base.files import read_text
-from devmem.base.setting_keys import KEYS, Scope, Value, normalise, suggestion
+from devmem.base.setting_keys import KEYS, Scope, Value, nearest_key, normalise, suggestion
 
+TEAM_FILE = ".devmemory/team.json"
 CONNECTION_KEYS = ("model", "base_url", "api_key")
 # Which provider a file's connection keys were set for, remembered while the provider is `none`.
 LAST_PROVIDER = "last_provider"
@@ -40,7 +41,7 @@ class Settings(Struct, frozen=True):
 def parse_object(text: str, source: object) -> dict[str, Any]:
     """A settings file's entries, unchecked."""
     try:
-        entries = json.loads(text.strip() and text or "{}")
+        entries = json.loads(text.rstrip() or "{}")
     except json.JSONDecodeError as error:
         raise DevmemError(
             f"{source} is not valid JSON (line {error.lineno}: {error.msg}). Mend or delete it."
@@ -62,10 +63,11 @@ def check_layer(entries: Mapping[str, Any], scope: Scope, source: object) -> Lay
         key = KEYS.get(name)
         if name == LAST_PROVIDER or (raw is None and name != "max_calls"):
             continue
-        if key is None:
-            # Passing over a misspelt `exclude` would leak what it was meant to hide.
+        # A teammate's newer devmem may know more keys. But passing over a misspelt `exclude`
+        # would leak what it was meant to hide.
+        if key is None and (scope != "team" or nearest_key(name, scope)):
             raise DevmemError(f"{source} has an unknown setting {name!r}. {suggestion(name)}")
-        if scope not in key.scopes:
+        if key is None or scope not in key.scopes:
             continue
         try:
             layer[name] = key.parse(raw)

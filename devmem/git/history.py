@@ -78,13 +78,12 @@ def unreachable(repository: Repository, ids: Collection[str]) -> set[str]:
     return set(output.split()).intersection(ids)
 
 
-def release_tags(repository: Repository) -> dict[str, str]:
-    """Tags that look like versions, by commit."""
-    listing = repository.git.run(
-        "for-each-ref", "--format=%(refname:strip=2) %(objectname) %(*objectname)", "refs/tags"
-    )
+def release_tags(repository: Repository) -> dict[str, tuple[str, str]]:
+    """The name and date of each tag that looks like a version, by commit."""
+    fields = "%(refname:strip=2) %(creatordate:short) %(objectname) %(*objectname)"
+    listing = repository.git.run("for-each-ref", f"--format={fields}", "refs/tags")
     rows = (row.split() for row in listing.splitlines())
-    return {row[-1]: row[0] for row in rows if _VERSION_TAG.match(row[0])}
+    return {row[-1]: (row[0], row[1]) for row in rows if _VERSION_TAG.match(row[0])}
 
 
 def default_branch(repository: Repository) -> str | None:

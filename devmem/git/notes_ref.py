@@ -39,9 +39,7 @@ def write_notes(repository: Repository, notes: Mapping[str, str]) -> None:
 
     `git notes add` drops a concurrent writer's notes. fast-import refuses to, and we try again.
     """
-    body = b"".join(
-        f"N inline {commit}\n".encode() + _data(text) for commit, text in notes.items()
-    )
+    body = b"".join(f"N inline {commit}\n".encode() + _data(text) for commit, text in notes.items())
     for attempt in range(1, _ATTEMPTS + 1):
         tip = notes_tip(repository)
         header = f"commit {NOTES_REF}\ncommitter devmem <devmem@invalid> {int(time.time())} +0000\n"

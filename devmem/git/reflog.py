@@ -6,11 +6,14 @@ from msgspec import Struct
 
 from devmem.git.repository import Repository
 
-_REBASE_STEP = re.compile(r"(rebase|pull)\b[^:]*\((pick|reword|edit|squash|fixup|continue|merge)\):")
+# What was typed stands before the first colon and space; a URL in it may hold other colons.
+_TYPED = r"(?:(?!: ).)*"
+_REBASE_STEP = re.compile(
+    rf"(rebase|pull)\b{_TYPED}\((pick|reword|edit|squash|fixup|continue|merge)\):(?! fast-forward$)"
+)
 _CREATION = re.compile(
     r"(commit( \([\w-]+\))?|cherry-pick|revert|am):(?! fast-forward$)"
-    r"|(merge|pull)\b.*: Merge made by"
-    r"|(pull\b[^:]*--rebase[^:(]*|rebase): (?!Fast-forward$|fast-forward$|checkout |aborting)"
+    rf"|(merge|pull)\b{_TYPED}: Merge made by"
 )
 
 

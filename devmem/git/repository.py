@@ -13,6 +13,10 @@ class NoRepositoryError(DevmemError):
     pass
 
 
+class NoCommitsError(DevmemError):
+    pass
+
+
 class Repository:
     """One work tree. Linked work trees have the same `common_dir`."""
 
@@ -33,7 +37,7 @@ class Repository:
     def require_head(self) -> str:
         head = self.resolve("HEAD")
         if head is None:
-            raise DevmemError("This branch has no commits yet. Make one, then try again.")
+            raise NoCommitsError("This branch has no commits yet. Make one, then try again.")
         return head
 
     def heads(self) -> dict[str, Path]:
@@ -42,6 +46,10 @@ class Repository:
         return {"main-worktree/HEAD": self.common_dir} | {
             f"worktrees/{link.parent.name}/HEAD": link.parent for link in linked
         }
+
+    def worktree_roots(self) -> list[Path]:
+        rows = self.git.run("worktree", "list", "--porcelain").splitlines()
+        return [Path(row[9:]) for row in rows if row.startswith("worktree ")]
 
     def hooks_dir(self) -> Path:
         """Where git looks for hooks, `core.hooksPath` considered."""

@@ -35,6 +35,8 @@ ChangelogGroup = Literal[
     "Internal",
 ]
 BrainSection = Literal["stack", "layout", "key_files", "features", "known_issues"]
+Tag = tuple[str, str]
+"""A release's name and date."""
 
 
 class FileEntry(Struct, frozen=True, array_like=True, omit_defaults=True):

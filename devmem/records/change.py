@@ -5,7 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from devmem.records.build import FileStatus
-from devmem.records.code import Comment, DangerousCall, SymbolChange
+from devmem.records.code import Comment, DangerousCall, Symbol, SymbolChange
 from devmem.records.project import DependencyChange
 
 FileKind = Literal[
@@ -86,6 +86,26 @@ class FileChange(Struct, frozen=True):
     dangers: tuple[DangerousCall, ...] = ()
 
 
+Verb = Literal[
+    "added", "removed", "renamed", "moved", "deprecated", "redeclared", "changed", "documented"
+]
+
+
+class Event(Struct, frozen=True):
+    """What happened to a symbol, seen across the whole commit."""
+
+    verb: Verb
+    path: str
+    symbol: Symbol
+    before: Symbol | None = None
+    old_path: str = ""
+    breaking: bool = False
+    members: int = 0
+    """Of a type that came or went with them."""
+    api: bool = False
+    """Code outside the project can depend on it."""
+
+
 class Mention(Struct, frozen=True):
     """A file that names a symbol which the commit touched."""
 
@@ -116,9 +136,11 @@ class Change(Struct, frozen=True):
     history_is_cut: bool = False
     """A shallow clone ends here, so what the commit changed is unknown."""
     message_secrets: tuple[MaskedSecret, ...] = ()
+    events: tuple[Event, ...] = ()
+    """Outside tests."""
     mentions: tuple[Mention, ...] = ()
     related_tests: tuple[str, ...] = ()
-    """Untouched tests, named after a touched file."""
+    """Untouched tests that are named after a touched file, or name a touched symbol."""
     test_commands: tuple[str, ...] = ()
     message_id: str = ""
 

@@ -1,6 +1,8 @@
-"""What manifests say about a project."""
+"""What manifests and the tree say about a project."""
 
 from msgspec import Struct
+
+from devmem.records.code import Import
 
 
 class Dependency(Struct, frozen=True):
@@ -35,3 +37,57 @@ class Manifest(Struct, frozen=True):
     """Programs that it installs."""
     scripts: tuple[tuple[str, str], ...] = ()
     """Named tasks and their command lines."""
+
+
+class Marker(Struct, frozen=True, array_like=True):
+    """A TODO or FIXME comment."""
+
+    line: int
+    text: str
+
+
+class ModuleDigest(Struct, frozen=True, array_like=True):
+    """What the brain needs from one source file."""
+
+    size: int
+
+    doc: str
+    names: tuple[str, ...]
+    """Its weightiest public symbols."""
+    imports: tuple[Import, ...]
+    markers: tuple[Marker, ...]
+
+
+class KeyFile(Struct, frozen=True):
+    path: str
+    digest: ModuleDigest
+    importers: int
+
+
+class Folder(Struct, frozen=True):
+    path: str
+    files: int
+    purpose: str
+
+
+class Project(Struct, frozen=True):
+    """What a tree says about itself."""
+
+    name: str
+    description: str
+    description_source: str
+    paths: frozenset[str]
+    languages: tuple[tuple[str, int], ...]
+    """With their numbers of files, most first."""
+    manifests: tuple[Manifest, ...]
+    tools: dict[str, tuple[str, ...]]
+    """By role."""
+    test_commands: tuple[str, ...]
+    folders: tuple[Folder, ...]
+    key_files: tuple[KeyFile, ...]
+    readme: str
+    features: tuple[str, ...]
+    """As the README lists them."""
+    markers: tuple[tuple[str, Marker], ...]
+    """By path."""
+    unread_sources: int

@@ -1,0 +1,45 @@
+"""Takes a commit message apart."""
+
+import re
+
+from devmem.base.text import one_line, printable
+from devmem.records.change import Message
+
+_CONVENTIONAL = re.compile(
+    r"(?P<type>feat(?:ure)?|fix|bugfix|perf|refactor|docs?|tests?|build|ci|chore|style|revert"
+    r"|deps|security)(?:\((?P<scope>[^)]*)\))?(?P<breaking>!)?: *(?P<description>.+)",
+    re.IGNORECASE,
+)
+# Bookkeeping, which says who or where but not why.
+_NOT_A_REASON = re.compile(
+    r"^(?:[\w-]+-(?:by|id|to)|cc|link|refs?|pr(?:-url)?): .*$|^-{3,}$"
+    r"|^(?:(?:fix(?:e[sd])?|close[sd]?|resolve[sd]?|refs?|see|pr):? +"
+    r"(?:(?:[\w./-]*#\d+|https?://\S+)[,. ]*)+)+$"
+    r"|^\(cherry picked from commit \w+\)$|^# Conflicts:(?:\n#.*)*|^.{0,3}Generated with \[.*$",
+    re.IGNORECASE | re.MULTILINE,
+)
+_REFERENCE = re.compile(r"(?<![\w&/])#\d{1,7}\b")
+_REVERTS = re.compile(r"^This reverts commit ([0-9a-f]{40,64})", re.MULTILINE)
+
+
+def parse_message(text: str) -> Message:
+    first, _, rest = printable(text).strip().partition("\n")
+    continuation, _, later = rest.partition("\n\n")
+    # Like git, read a wrapped first paragraph as the subject, unless it is plainly more.
+    if continuation[:1].islower() and len(continuation) < 80 and "\n" not in continuation:
+        first, rest = f"{first} {continuation}", later
+    subject = one_line(first) or "(no message)"
+    rest = "\n".join(line.rstrip() for line in rest.split("\n"))
+    conventional = _CONVENTIONAL.fullmatch(subject)
+    parts = conventional.groupdict("") if conventional else {}
+    reverts = _REVERTS.search(rest)
+    return Message(
+        subject=subject,
+        body=re.sub(r"\n{3,}", "\n\n", _NOT_A_REASON.sub("", rest)).strip("\n"),
+        references=tuple(dict.fromkeys(_REFERENCE.findall(f"{subject}\n{rest}")))[:8],
+        type=parts.get("type", "").lower(),
+        scope=parts.get("scope", ""),
+        description=parts.get("description", subject),
+        breaking=bool(parts.get("breaking") or re.search(r"^BREAKING[ -]CHANGE:", rest, re.M)),
+        reverts=reverts[1] if reverts else "",
+    )

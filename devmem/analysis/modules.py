@@ -1,0 +1,75 @@
+"""Digests of a tree's source files, and which of them the rest lean on."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+
+from devmem.analysis.code.languages import is_parsed
+from devmem.analysis.code.outline import read_outline
+from devmem.analysis.kinds import looks_generated
+from devmem.analysis.snapshot import Snapshot, to_text
+from devmem.base.text import one_line
+from devmem.records.code import Outline
+from devmem.records.project import KeyFile, Marker, ModuleDigest
+from devmem.redact.secrets import redact
+
+MARKER = re.compile(r"\b(?:TODO|FIXME|HACK|XXX|BUG)\b(?:\([^)]*\))?[: -]+\S.*", re.DOTALL)
+_MAX_MODULES = 400
+_MAX_BYTES = 5 << 20
+_MAX_FILE_BYTES = 400_000
+_KEY_FILES = 12
+
+
+def digest_modules(
+    snapshot: Snapshot, sources: Sequence[str], cache: dict[str, ModuleDigest]
+) -> dict[str, ModuleDigest]:
+    """By path, shallowest first. `cache` is by blob, and is left holding only what was used."""
+    parsed = sorted(filter(is_parsed, sources), key=lambda path: (path.count("/"), path))
+    digests, used, bytes_left = {}, {}, _MAX_BYTES
+    for path in parsed[:_MAX_MODULES]:
+        key = f"{snapshot.entries[path].blob}.{path.rpartition('.')[2]}"
+        digest = cache.get(key) or _digest(path, snapshot.content(path, _MAX_FILE_BYTES))
+        if digest.size:
+            used[key] = digest
+        digests[path] = digest
+        bytes_left -= digest.size
+        if bytes_left < 0:
+            break
+    cache.clear()
+    cache.update(used)
+    return digests
+
+
+def key_files(snapshot: Snapshot, digests: Mapping[str, ModuleDigest]) -> tuple[KeyFile, ...]:
+    importers: Counter[str] = Counter()
+    for path, digest in digests.items():
+        found = (snapshot.resolver.resolve(path, each) for each in digest.imports)
+        importers.update({target for targets in found for target in targets} - {path})
+
+    def weight(path: str) -> float:
+        # Size alone favours tables, and importers alone favour three-line helpers.
+        return float((importers[path] + 1) * digests[path].size)
+
+    telling = [path for path, digest in digests.items() if digest.names or digest.doc]
+    chosen = sorted(telling, key=weight, reverse=True)[:_KEY_FILES]
+    return tuple(KeyFile(path, digests[path], importers[path]) for path in chosen)
+
+
+def _digest(path: str, content: bytes) -> ModuleDigest:
+    generated = looks_generated(content, "source")
+    outline = Outline() if generated else read_outline(path, to_text(content))
+    top_level = [each for each in outline.symbols if "." not in each.name and each.kind != "test"]
+    extent = Counter[str]()
+    for symbol in outline.symbols:
+        extent[symbol.name.partition(".")[0]] += symbol.end_line - symbol.line + 1
+    shown = [each for each in top_level if each.public] or top_level
+    shown.sort(key=lambda each: (each.kind == "constant", -extent[each.name]))
+    marked = [comment for comment in outline.comments if MARKER.search(comment.text)][:20]
+    markers = ((each.line, MARKER.search(redact(each.text, path).text)) for each in marked)
+    return ModuleDigest(
+        size=len(content),
+        doc=one_line(redact(outline.doc, path).text, 160) if outline.doc else "",
+        names=tuple(dict.fromkeys(each.name for each in shown))[:4],
+        imports=outline.imports,
+        markers=tuple(Marker(line, one_line(found[0], 160)) for line, found in markers if found),
+    )

@@ -1,0 +1,42 @@
+"""What a README says that the project is and does."""
+
+import re
+
+from devmem.analysis.headings import headings
+from devmem.base.text import one_line
+
+_MARKUP = (
+    (re.compile(r"!\[[^\[\]]*\][(\[][^()\[\]]*[)\]]|</?\w[^<>]*>|\*\*"), ""),
+    (re.compile(r"\[([^\[\]]*)\][(\[][^()\[\]]*[)\]]"), r"\1"),
+    (re.compile(r"`([^`<]+?)(?: <[^>]*>)?`_+"), r"\1"),
+    (re.compile(r"(?<!\w)_([^_\n]+)_(?!\w)"), r"\1"),
+    (re.compile(r"\[([A-Z][\w ]*)\]"), r"\1"),
+)
+_FEATURES = re.compile(r"\b(?:features|highlights|overview)\b", re.IGNORECASE)
+_ITEM = re.compile(r"^[-*+] +(.+(?:\n +[^-*+\s].*)*)", re.MULTILINE)
+_FENCED = re.compile(r"^```.*?^```", re.MULTILINE | re.DOTALL)
+
+
+def introduction(text: str) -> str:
+    """The first paragraph that is prose."""
+    for paragraph in re.split(r"\n\s*\n", _FENCED.sub("", text[:20_000])):
+        prose = re.sub(r"\A(?:#.*\n|.*\n[=-]{3,}\s*\n)", "", paragraph.strip("\n") + "\n")
+        plain = _plain(prose, 500)
+        if len(plain.split()) >= 5 and prose[:1] not in " \t<|>-.:" and plain[:1].isalnum():
+            return plain
+    return ""
+
+
+def listed_features(path: str, text: str) -> tuple[str, ...]:
+    lines = text.splitlines()
+    found = list(headings(path, lines))
+    for (start, title), (end, _) in zip(found, [*found[1:], (len(lines), "")], strict=False):
+        if _FEATURES.search(title) and (items := _ITEM.findall("\n".join(lines[start:end]))):
+            return tuple(_plain(item, 160) for item in items[:12])
+    return ()
+
+
+def _plain(text: str, limit: int) -> str:
+    for pattern, replacement in _MARKUP:
+        text = pattern.sub(replacement, text)
+    return one_line(text, limit)

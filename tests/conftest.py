@@ -1,0 +1,64 @@
+"""Every test runs real git, sealed off from the user's HOME, settings and keys."""
+
+import os
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.support.model_server import ModelServer
+from tests.support.repo import Repo, wait_for_workers
+
+_KEPT = ("PATH", "SYSTEMROOT", "TMPDIR", "TEMP", "TMP", "PYTEST_", "DEVMEM_TEST_")
+
+
+@pytest.fixture(scope="session")
+def shared_cache(tmp_path_factory):
+    """Compiling the secret rules takes seconds, so all tests share the result."""
+    base = tmp_path_factory.getbasetemp()
+    return (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "devmem-cache"
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path_factory, monkeypatch, shared_cache):
+    home = tmp_path_factory.mktemp("home")
+    for name in list(os.environ):
+        if not name.startswith(_KEPT):
+            monkeypatch.delenv(name)
+    (home / ".gitconfig").write_text(
+        "[user]\nname = Test Author\nemail = author@example.com\n[init]\ndefaultBranch = main\n"
+        '[protocol "file"]\nallow = always\n[advice]\ndetachedHead = false\n'
+    )
+    # DEVMEM_TEST_GIT names the folder of another git to test with.
+    folders = (os.environ.get("DEVMEM_TEST_GIT"), str(Path(sys.executable).parent))
+    for name, value in {
+        "HOME": home,
+        "USERPROFILE": home,
+        "GIT_CONFIG_NOSYSTEM": "1",
+        "DEVMEM_CACHE": shared_cache,
+        "PATH": os.pathsep.join([*filter(None, folders), os.environ["PATH"]]),
+        "COLUMNS": "200",
+    }.items():
+        monkeypatch.setenv(name, str(value))
+    return home
+
+
+@pytest.fixture
+def bare_repo(tmp_path):
+    """A repository with no commits and no devmem."""
+    yield Repo.create(tmp_path / "project")
+    wait_for_workers(tmp_path)
+
+
+@pytest.fixture
+def repo(bare_repo):
+    """One commit from before, and devmem installed."""
+    bare_repo.commit("Start", {"README.md": "# Shop\n\nA small shop that sells odd socks.\n"})
+    bare_repo.devmem("install")
+    return bare_repo
+
+
+@pytest.fixture
+def server():
+    with ModelServer() as running:
+        yield running
