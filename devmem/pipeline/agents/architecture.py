@@ -1,0 +1,105 @@
+"""Architecture: how the touched modules connect, and the risks that follow from facts."""
+
+from collections.abc import Iterator
+from os.path import commonprefix
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from devmem.pipeline.grounding import Ground
+from devmem.pipeline.risks import Risk, find_risks
+from devmem.records.change import Change, FileChange
+from devmem.records.graph import Link, Node
+
+_MAX_MODULES = 8
+_MAX_LINKS = 12
+_MAX_USERS = 4
+_LABELS = {"added": "new import", "removed": "import dropped"}
+
+
+class Answer(Struct, frozen=True):
+    data_flow: str = ""
+    tradeoffs: tuple[str, ...] = ()
+
+
+class Architecture(Struct, frozen=True):
+    modules: tuple[str, ...]
+    nodes: tuple[Node, ...]
+    links: tuple[Link, ...]
+    is_partial: bool
+    risks: tuple[Risk, ...]
+    data_flow: str = ""
+    tradeoffs: tuple[str, ...] = ()
+
+
+def analyse(change: Change) -> Architecture:
+    modules = [file for file in change.own_files if file.kind == "source" and _acts_anew(file)]
+    heaviest = sorted(modules, key=lambda file: -file.added - file.removed)[:_MAX_MODULES]
+    links = list(_links(change, heaviest))
+    drawn = links[:_MAX_LINKS]
+    return Architecture(
+        modules=tuple(file.path for file in modules),
+        nodes=_nodes(change, heaviest, drawn),
+        links=tuple(drawn),
+        is_partial=len(modules) > len(heaviest) or len(links) > len(drawn),
+        risks=find_risks(change),
+    )
+
+
+def enrich(static: Architecture, answer: Answer, ground: Ground) -> Architecture:
+    return replace(
+        static, data_flow=ground.prose(answer.data_flow), tradeoffs=ground.items(answer.tradeoffs)
+    )
+
+
+def _acts_anew(file: FileChange) -> bool:
+    documented_only = file.symbols and all(each.aspect == "docs" for each in file.symbols)
+    rewired = any(edge.state in _LABELS for edge in file.imports)
+    return rewired or not (file.whitespace_only or documented_only)
+
+
+def _links(change: Change, modules: list[FileChange]) -> Iterator[Link]:
+    """Most telling first."""
+    touched = {file.path for file in modules}
+    edges = [(file, edge) for file in modules for edge in file.imports]
+    inside = [(file, edge) for file, edge in edges if edge.internal]
+    for file, edge in inside:
+        if edge.state == "added" or edge.state == "removed":
+            label = _LABELS[edge.state] if file.status in ("modified", "renamed") else ""
+            yield Link(file.path, edge.target, edge.state, label)
+    for file, edge in inside:
+        if edge.state == "used" or (edge.state == "kept" and edge.target in touched):
+            yield Link(file.path, edge.target, "kept")
+    users: dict[tuple[str, str], list[str]] = {}
+    for mention in change.mentions:
+        if mention.linked and mention.kind == "source" and mention.defined_in in touched:
+            users.setdefault((mention.path, mention.defined_in), []).append(mention.name)
+    imported = {(file.path, edge.target) for file, edge in inside}
+    pairs = sorted((pair for pair in users if pair not in imported), key=lambda p: -len(users[p]))
+    for pair in pairs[:_MAX_USERS]:
+        names = [name.rpartition(".")[2] for name in users[pair]]
+        yield Link(*pair, "mentions", ", ".join(names[:2]))
+    for file, edge in edges:
+        if not edge.internal and (edge.state == "added" or edge.state == "removed"):
+            label = _LABELS[edge.state] if file.status in ("modified", "renamed") else ""
+            yield Link(file.path, edge.target, edge.state, label)
+
+
+def _nodes(change: Change, modules: list[FileChange], links: list[Link]) -> tuple[Node, ...]:
+    statuses = {file.path: file.status for file in change.files}
+    external = {edge.target for file in modules for edge in file.imports if not edge.internal}
+    ends = [name for link in links for name in (link.source, link.target)]
+    names = list(dict.fromkeys([*(file.path for file in modules), *ends]))
+    paths = [name.rstrip("/") for name in names if name in statuses or name not in external]
+    shared = commonprefix(paths).rpartition("/")[0]
+    nodes = []
+    for name in names:
+        label = name.removeprefix(f"{shared}/") if shared else name
+        if name in statuses:
+            status = statuses[name]
+            nodes.append(Node(name, f"{label} ({status})", "touched"))
+        elif name in external:
+            nodes.append(Node(name, name, "external"))
+        else:
+            nodes.append(Node(name, label, "other"))
+    return tuple(nodes)

@@ -1,0 +1,124 @@
+"""Changelog: a grouped entry, whether or not the team writes conventional commits."""
+
+import re
+
+from msgspec import Struct
+
+from devmem.analysis.kinds import is_peripheral
+from devmem.base.text import one_line
+from devmem.pipeline.grounding import Ground
+from devmem.pipeline.reasons import changelog_entries
+from devmem.records.build import ChangelogEntry, ChangelogGroup
+from devmem.records.change import Change
+
+_MAX_OWN_ENTRIES = 4
+_BY_TYPE: dict[str, ChangelogGroup] = {
+    **dict.fromkeys(("feat", "feature"), "Added"),
+    **dict.fromkeys(("fix", "bugfix"), "Fixed"),
+    **dict.fromkeys(("doc", "docs"), "Documentation"),
+    **dict.fromkeys(("refactor", "test", "tests", "build", "ci", "chore", "style"), "Internal"),
+    "perf": "Performance",
+    "revert": "Changed",
+    "deps": "Dependencies",
+    "security": "Security",
+}
+# Tried in order, on the text after any `area:` prefix.
+_BY_WORDS: tuple[tuple[ChangelogGroup, str], ...] = (
+    ("Changed", r"^revert"),
+    ("Security", r"\b(?:cve-\d|ghsa|vulnerabilit)"),
+    ("Removed", r"^(?:remov|drop|delet)"),
+    ("Deprecated", r"^deprecat|\b(?:is|are) (?:now )?deprecated"),
+    (
+        "Internal",
+        r"^(?:refactor|clean ?up|tidy|reformat|simplify|wip\b|(?:re)?run \w*(?:fmt|format))",
+    ),
+    ("Internal", r"^(?:fix|address|silence)\b.{0,20}\b(?:lint|clippy|mypy|warnings?|formatting)\b"),
+    ("Documentation", r"\b(?:typos?|docstrings?|doc comments?)\b|^document\b"),
+    ("Fixed", r"^(?:(?:hot|bug)?fix|correct|prevent|avoid|resolve|repair|guard|do(?:n't| not))"),
+    ("Performance", r"^(?:speed|optimi[sz])|\b(?:faster|performance)\b"),
+    ("Added", r"^(?:add|introduc|implement|support|allow|creat|new\b|initial\b)"),
+    ("Fixed", r"\b(?:fix(?:e[sd])?|bug|crash|regression|correctly)\b"),
+)
+_RELEASE = re.compile(r"(?:(?:release|start|prepare|bump)\b.*|[\w-]+[- ])?v?\d+\.\d+[\w.-]*", re.I)
+
+
+class Answer(Struct, frozen=True):
+    group: ChangelogGroup = "Changed"
+    text: str = ""
+
+
+def analyse(change: Change) -> tuple[ChangelogEntry, ...]:
+    """A merge has none: the commits that it brings in have their own."""
+    if change.merge:
+        return ()
+    message = change.message
+    if _is_release(change):
+        return (ChangelogEntry("Internal", _sentence(message.description)),)
+    # What the team wrote for its users beats what it wrote for git.
+    own = [entry for file in change.files for entry in changelog_entries(file)]
+    if 0 < len(own) <= _MAX_OWN_ENTRIES and change.of_kind("source", "manifest"):
+        return tuple(ChangelogEntry(_group(change, text), one_line(text, 400)) for text in own)
+    text = _sentence(message.description)
+    scoped = f"{message.scope}: {message.description}" if message.scope else text
+    return (ChangelogEntry(_group(change, message.description), scoped),)
+
+
+def enrich(
+    static: tuple[ChangelogEntry, ...], answer: Answer, ground: Ground
+) -> tuple[ChangelogEntry, ...]:
+    text = one_line(ground.prose(answer.text, 300), 300)
+    if not text or not static:
+        return static
+    return (ChangelogEntry("Breaking" if static[0].group == "Breaking" else answer.group, text),)
+
+
+def _is_release(change: Change) -> bool:
+    if not change.of_kind("manifest", "changelog") or len(change.events) > 1:
+        return False
+    named = _RELEASE.fullmatch(change.message.description) and not any(
+        file.dependencies for file in change.of_kind("manifest", "ci")
+    )
+    return bool(named) or any(file.version for file in change.files)
+
+
+def _group(change: Change, text: str) -> ChangelogGroup:
+    if change.message.breaking:
+        return "Breaking"
+    typed = _BY_TYPE.get(change.message.type)
+    by_files = _group_by_files(change)
+    if typed:
+        return "Dependencies" if typed == "Internal" and by_files == "Dependencies" else typed
+    if by_files:
+        return by_files
+    wording = re.sub(r"^[\w/,. -]{1,30}: ", "", text).lower()
+    group = next((group for group, words in _BY_WORDS if re.search(words, wording)), None)
+    verbs = {event.verb for event in change.events if event.api}
+    if group == "Removed" and change.events and not verbs & {"removed", "redeclared"}:
+        return "Changed"
+    return group or ("Deprecated" if "deprecated" in verbs else "Changed")
+
+
+def _group_by_files(change: Change) -> ChangelogGroup | None:
+    """None if the product's own code acts differently now."""
+    files = [file for file in change.files if not file.whitespace_only]
+    documented = {
+        file.path
+        for file in files
+        if file.kind in ("docs", "changelog")
+        or file.path.startswith(("docs/", "examples/"))
+        or (file.symbols and all(each.aspect == "docs" for each in file.symbols))
+    }
+    rest = [file for file in files if file.path not in documented]
+    if any(file.kind in ("source", "other") and not is_peripheral(file.path) for file in rest):
+        return None
+    if any(file.dependencies or file.kind == "submodule" for file in rest):
+        runtime = any(not each.group for file in rest for each in file.dependencies)
+        return "Dependencies" if runtime or not documented else "Documentation"
+    if any(file.kind == "manifest" for file in rest) and change.of_kind("changelog"):
+        return None
+    return "Documentation" if documented and len(documented) >= len(rest) else "Internal"
+
+
+def _sentence(text: str) -> str:
+    first = text.partition(" ")[0]
+    return text[0].upper() + text[1:] if first.isalpha() and first.islower() else text

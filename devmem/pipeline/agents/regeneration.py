@@ -1,0 +1,54 @@
+"""Regeneration: a prompt with which a coding agent could make the same change again."""
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from devmem.pipeline.agents.summary import Summary
+from devmem.pipeline.agents.validation import Validation
+from devmem.pipeline.grounding import Ground
+from devmem.records.change import Change, Event
+from devmem.records.project import DependencyChange
+
+_MAX_STEPS = 16
+
+
+class Answer(Struct, frozen=True):
+    prompt: str = ""
+
+
+class Regeneration(Struct, frozen=True):
+    goal: str
+    why: str
+    steps: dict[str, list[Event]]
+    """By path. A file whose symbols are unknown has none."""
+    more_steps: int
+    dependencies: tuple[DependencyChange, ...]
+    tests: tuple[str, ...]
+    prompt: str = ""
+    """The model's, which stands in for all of the above."""
+
+
+def analyse(change: Change, prompt: str, summary: Summary, validation: Validation) -> Regeneration:
+    events = [event for event in change.events if event.verb != "documented" and not change.merge]
+    chosen = set(
+        sorted(events, key=lambda event: (not event.api, event.verb == "changed"))[:_MAX_STEPS]
+    )
+    steps: dict[str, list[Event]] = {}
+    for event in events:
+        if event in chosen:
+            steps.setdefault(event.path, []).append(event)
+    for file in change.own_files:
+        if file.kind == "source" and not (file.symbols or file.whitespace_only) and len(steps) < 8:
+            steps[file.path] = []
+    return Regeneration(
+        goal=prompt or change.message.description,
+        why=summary.reasons[0].text.partition("\n\n")[0] if summary.reasons else "",
+        steps=steps,
+        more_steps=len(events) - len(chosen),
+        dependencies=summary.dependencies if steps else (),
+        tests=(*validation.tests["added"], *validation.tests["changed"]),
+    )
+
+
+def enrich(static: Regeneration, answer: Answer, ground: Ground) -> Regeneration:
+    return replace(static, prompt=ground.prose(answer.prompt, 3000))

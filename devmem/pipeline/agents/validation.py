@@ -1,0 +1,62 @@
+"""Validation: the tests that a commit touched, those that cover it, and how to run them."""
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from devmem.pipeline.grounding import Ground, literal
+from devmem.records.change import Change
+
+
+class Answer(Struct, frozen=True):
+    cases: tuple[str, ...] = ()
+    manual_steps: tuple[str, ...] = ()
+    mock_inputs: tuple[str, ...] = ()
+
+
+class Validation(Struct, frozen=True):
+    tests: dict[str, list[str]]
+    """Names, by whether they were added, changed or removed."""
+    test_files: tuple[str, ...]
+    """Touched, but with no test that can be named."""
+    related: dict[str, list[str]]
+    """Untouched test files, with the touched symbols that each names."""
+    changes_code: bool
+    commands: tuple[str, ...]
+    cases: tuple[str, ...] = ()
+    manual_steps: tuple[str, ...] = ()
+    mock_inputs: tuple[str, ...] = ()
+
+
+def analyse(change: Change) -> Validation:
+    tests: dict[str, list[str]] = {"added": [], "changed": [], "removed": []}
+    unnamed = []
+    for file in change.files:
+        found = [each for each in file.symbols if each.symbol.kind == "test"]
+        for each in found:
+            tests[each.change].append(each.symbol.name)
+        if file.kind == "test" and not found and not file.whitespace_only:
+            unnamed.append(file.path)
+    moved = set(tests["added"]) & set(tests["removed"])
+    for kind in ("added", "removed"):
+        tests[kind] = [name for name in tests[kind] if name not in moved]
+    return Validation(
+        tests=tests,
+        test_files=tuple(unnamed),
+        related={
+            path: [mention.name for mention in change.mentions if mention.path == path]
+            for path in change.related_tests
+        },
+        changes_code=any(event.verb != "documented" for event in change.events),
+        commands=change.test_commands,
+    )
+
+
+def enrich(static: Validation, answer: Answer, ground: Ground) -> Validation:
+    inputs = (literal(text, 600) for text in answer.mock_inputs[:3])
+    return replace(
+        static,
+        # A test that is yet to be written has a name that the repository does not.
+        cases=ground.items(answer.cases, names=False),
+        manual_steps=ground.items(answer.manual_steps),
+        mock_inputs=tuple(dict.fromkeys(filter(None, inputs))),
+    )

@@ -1,0 +1,74 @@
+"""Finds where a commit says why it was made."""
+
+import re
+
+from msgspec import Struct
+
+from devmem.records.change import Change, FileChange
+
+_MAX_LENGTH = 1500
+_ITEM = re.compile(r"\s{0,3}[-*+]\s+(?=\S)")
+_ROLE = re.compile(r":(?:issue|pr|pull):`#?(\d+)`")
+_EXPLAINS = re.compile(
+    r"\b(?:because|since|so that|otherwise|avoid|prevent|work ?around|due to|in order to|must|"
+    r"needed|needs? to|can't|cannot|doesn't|does not|would|instead)\b",
+    re.IGNORECASE,
+)
+
+
+class Reason(Struct, frozen=True):
+    text: str
+    source: str
+    path: str = ""
+
+
+def stated_reasons(change: Change) -> tuple[Reason, ...]:
+    """The message's body and new changelog entries. Failing those, a new comment that explains."""
+    reasons = []
+    if change.message.body:
+        reasons.append(Reason(_shortened(change.message.body), "the commit message"))
+    for file in change.own_files:
+        if (entries := changelog_entries(file)) and len(reasons) < 2:
+            text = entries[0] if len(entries) == 1 else "\n".join(f"- {each}" for each in entries)
+            reasons.append(Reason(_shortened(text), "", file.path))
+    if reasons:
+        return tuple(reasons)
+    comments = [
+        Reason(_shortened(comment.text), "a new comment in", file.path)
+        for file in change.own_files
+        if file.kind == "source" and file.status == "modified"
+        for comment in file.new_comments
+        if len(comment.text.split()) >= 7 and _EXPLAINS.search(comment.text)
+    ]
+    # Among many, any one would be about a detail.
+    return tuple(comments) if len(comments) <= 2 else ()
+
+
+def changelog_entries(file: FileChange) -> list[str]:
+    """List items that a changelog file gained, each on one line. Reworded ones do not count."""
+    if file.kind != "changelog" or file.whitespace_only:
+        return []
+    items: list[list[str]] = []
+    previous = -1
+    for line in file.added_lines:
+        if marker := _ITEM.match(line.text):
+            items.append([line.text[marker.end() :]])
+        elif line.number == previous + 1 and line.text.strip() and items:
+            items[-1].append(line.text)
+        else:
+            continue
+        previous = line.number
+    removed = set(re.findall(r"\w+", " ".join(line.text for line in file.removed_lines)))
+    entries = []
+    for item in items:
+        entry = " ".join(" ".join(item).split())
+        words = set(re.findall(r"\w+", entry))
+        if len(words & removed) <= 0.7 * len(words):
+            entries.append(re.sub(r":\w+:(?=`)", "", _ROLE.sub(r"#\1", entry)).replace("``", "`"))
+    return entries
+
+
+def _shortened(text: str) -> str:
+    if len(text) <= _MAX_LENGTH:
+        return text
+    return text[:_MAX_LENGTH].rsplit("\n" if "\n" in text[:_MAX_LENGTH] else " ", 1)[0] + "\n[…]"

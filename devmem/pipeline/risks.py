@@ -1,0 +1,128 @@
+"""Risks that follow from what a commit did. templates/builds/risks.md.j2 words each kind."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+
+from msgspec import Struct
+
+from devmem.analysis.kinds import is_peripheral
+from devmem.analysis.modules import MARKER
+from devmem.records.change import Change, Event, FileChange
+
+_BIG_FILE = 1_000_000
+_MIGRATION = re.compile(r"(?:^|/)(?:migrations?|migrate|alembic/versions)/")
+_LINE_RULES = {
+    "conflict_markers": re.compile(r"^(?:<{7}|>{7}) "),
+    "destructive_sql": re.compile(
+        r"(?i)^(?!\s*(?:#|//|--|\*)).*?(?:\b(?:drop\s+(?:table|column)|truncate\s+table)\b"
+        r"(?!\s+if\b)|\b(?:drop_(?:table|column)|remove_column|RemoveField|DeleteModel)\b)"
+    ),
+    "debugger": re.compile(
+        r"^\s*(?:breakpoint\(\)|i?pdb\.set_trace\(\)|debugger;?|binding\.pry)\s*$"
+    ),
+    "focused_test": re.compile(r"^\s*(?:it|test|describe)\.only\("),
+    "skipped_test": re.compile(
+        r"^\s*(?:@pytest\.mark\.(?:skip|xfail)\b|@unittest\.skip\(|(?:it|test|describe)\.skip\("
+        r"|#\[ignore|@(?:Disabled|Ignore)\b)"
+    ),
+}
+
+
+class Risk(Struct, frozen=True):
+    kind: str
+    subjects: tuple[str, ...] = ()
+    """Symbols, paths or packages."""
+    elsewhere: tuple[str, ...] = ()
+    """Untouched files that name them."""
+    detail: str = ""
+
+
+def find_risks(change: Change) -> tuple[Risk, ...]:
+    risks = [Risk("declared_breaking")] if change.message.breaking else []
+    if change.merge and change.merge.by_hand:
+        risks.append(Risk("hand_merged", change.merge.by_hand))
+    for finder in (_file_risks,) if change.merge else (_api_risks, _dependency_risks, _file_risks):
+        risks += (risk for risk in finder(change) if risk.subjects)
+    return tuple(risks)
+
+
+def _api_risks(change: Change) -> Iterator[Risk]:
+    touched = {file.path for file in change.files}
+    arrived = {
+        event.symbol.name.rpartition(".")[2] for event in change.events if event.verb == "added"
+    }
+
+    def risk(kind: str, events: Iterable[Event]) -> Risk:
+        names = tuple(dict.fromkeys((event.before or event.symbol).name for event in events))
+        elsewhere = (
+            mention.path
+            for mention in change.mentions
+            if mention.name in names
+            and mention.path not in touched
+            and mention.name.rpartition(".")[2] not in arrived
+        )
+        return Risk(kind, names, tuple(dict.fromkeys(elsewhere)))
+
+    api = [event for event in change.events if event.api]
+    redeclared = [
+        each for each in api if each.verb == "redeclared" and each.symbol.kind != "constant"
+    ]
+    yield risk("api_removed", (event for event in api if event.verb == "removed"))
+    yield risk("api_renamed", (event for event in api if event.verb == "renamed"))
+    yield risk("api_broken", (event for event in api if event.breaking))
+    yield risk("api_deprecated", (event for event in api if event.verb == "deprecated"))
+    yield Risk(
+        "api_redeclared", tuple(each.symbol.name for each in redeclared if not each.breaking)
+    )
+
+
+def _dependency_risks(change: Change) -> Iterator[Risk]:
+    needed = [
+        each
+        for file in change.of_kind("manifest")
+        if file.status != "added" and not is_peripheral(file.path)
+        for each in file.dependencies
+        if not each.group
+    ]
+    yield Risk("new_dependency", tuple(each.name for each in needed if each.before is None))
+    yield Risk("major_upgrade", tuple(each.name for each in needed if each.major))
+
+
+def _file_risks(change: Change) -> Iterator[Risk]:
+    files = [file for file in change.own_files if file.status != "deleted"]
+    code = [file for file in files if file.kind in ("source", "test")]
+    sources = [file for file in code if file.kind == "source"]
+    migrations = [file for file in sources if _MIGRATION.search(file.path)]
+
+    def where(kind: str, among: list[FileChange], test: Callable[[FileChange], bool]) -> Risk:
+        return Risk(kind, tuple(file.path for file in among if test(file)))
+
+    def on_lines(kind: str, among: list[FileChange]) -> Risk:
+        search = _LINE_RULES[kind].search
+
+        def is_more_frequent(file: FileChange) -> bool:
+            added, removed = (
+                sum(search(line.text[:300]) is not None for line in lines)
+                for lines in (file.added_lines, file.removed_lines)
+            )
+            return added > removed
+
+        return where(kind, among, is_more_frequent)
+
+    yield on_lines("conflict_markers", [file for file in files if file.kind != "test"])
+    yield where("broken_syntax", sources, lambda file: file.newly_broken)
+    yield where("new_migration", migrations, lambda file: file.status == "added")
+    yield where("edited_migration", migrations, lambda file: file.status == "modified")
+    yield on_lines(
+        "destructive_sql", [f for f in sources if f in migrations or f.path.endswith(".sql")]
+    )
+    for kind in ("debugger", "focused_test", "skipped_test"):
+        yield on_lines(kind, code)
+    yield where("big_file", files, lambda file: file.status == "added" and file.size > _BIG_FILE)
+    markers = [
+        Risk("marker", (file.path,), detail=found[0])
+        for file in sources
+        for comment in file.new_comments
+        if (found := MARKER.search(comment.text))
+    ]
+    yield from markers[:3]

@@ -1,0 +1,26 @@
+"""A build as a page: its note joined with its overlay. Needs no template engine, to start fast."""
+
+import re
+
+from devmem.records.build import SECTIONS, STATIC, Build
+from devmem.render.markdown import code, text
+
+
+def build_page(build: Build, number: int | None) -> str:
+    data = build.data
+    writer = "no model" if data.author == STATIC else f"with {text(data.author)}"
+    facts = (
+        f"Build {number:03}" if number else "Not recorded",
+        code(data.commit[:7]),
+        text(data.by),
+        text(data.date[:10]),
+        writer,
+    )
+    sections = build.sections | build.overlay
+    body = "".join(f"\n## {name}\n\n{sections[name]}\n" for name in SECTIONS if name in sections)
+    return f"# {text(data.title)}\n\n{' · '.join(filter(None, facts))}\n{body}"
+
+
+def build_file_name(number: int, title: str) -> str:
+    words = re.findall(r"[^\W_]+", re.sub(r"\(#\d+\)$", "", title).lower())
+    return f"build-{number:03}-{'-'.join(words[:7])[:50].rstrip('-') or 'change'}.md"

@@ -1,0 +1,46 @@
+"""The files of `devmem/` in git's common directory, which all work trees share."""
+
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+
+from devmem.base.files import write_atomic
+
+T = TypeVar("T")
+
+
+class Place:
+    def __init__(self, common_dir: Path) -> None:
+        self.dir = common_dir / "devmem"
+        self.config = self.dir / "config.json"
+        self.installation = self.dir / "install.json"
+        self.wake_script = self.dir / "wake"
+        self.inbox = self.dir / "inbox"
+        self.queue = self.dir / "queue.json"
+        self.numbers = self.dir / "numbers"
+        self.overlays = self.dir / "overlays"
+        self.recovery = self.dir / "recovery"
+        self.edits = self.dir / "edits"
+        self.index = self.dir / "index"
+        self.log = self.dir / "worker.log"
+        # Held for a whole pass of recording, and for a whole run of model calls. A slow model
+        # therefore never delays a static build.
+        self.recording_lock = self.dir / "recording.lock"
+        self.model_lock = self.dir / "model.lock"
+        # Held briefly, around one read-change-write.
+        self.builds_lock = self.dir / "builds.lock"
+        self.queue_lock = self.dir / "queue.lock"
+        self.views_lock = self.dir / "views.lock"
+
+
+def load(path: Path, kind: type[T]) -> T | None:
+    """None if the file is missing or damaged."""
+    try:
+        return msgspec.json.decode(path.read_bytes(), type=kind)
+    except (FileNotFoundError, msgspec.DecodeError, UnicodeDecodeError):
+        return None
+
+
+def dump(path: Path, value: object, *, durable: bool = False) -> None:
+    write_atomic(path, msgspec.json.encode(value), durable=durable)
