@@ -1,0 +1,3 @@
+from devmem.cli.main import main
+
+raise SystemExit(main())

@@ -1,0 +1,118 @@
+"""Reading and changing settings."""
+
+import json
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from msgspec import Struct
+
+from devmem.app.catch_up import catch_up, has_model_work, wake
+from devmem.app.failures import set_failure
+from devmem.app.workspace import SCOPES, Workspace, read_layers, settings_file
+from devmem.base.errors import DevmemError, UsageError
+from devmem.base.files import write_atomic
+from devmem.base.locks import lock
+from devmem.base.paths import home
+from devmem.base.setting_keys import KEYS, Scope, Value, known_key, normalise
+from devmem.base.settings import CONNECTION_KEYS, LAST_PROVIDER, combine, read_object
+from devmem.store.queue import edit_queue
+
+_FLAGS = {"global": "--global", "team": "--team", "repository": "neither --global nor --team"}
+
+
+class Setting(Struct, frozen=True):
+    name: str
+    value: Value
+    sources: tuple[Scope, ...]
+    """Empty for a default."""
+
+
+class Changed(Struct, frozen=True):
+    file: Path
+    values: dict[str, Value]
+    dropped: tuple[str, ...]
+    """They belonged to the previous provider."""
+
+
+def list_settings(workspace: Workspace | None, scope: Scope | None) -> list[Setting]:
+    """Those in force, or those that one scope sets."""
+    layers = read_layers(workspace)
+    if scope:
+        return [Setting(name, value, (scope,)) for name, value in layers[scope].items()]
+    settings = combine(layers)
+    return [
+        Setting(name, getattr(settings, name), tuple(s for s in SCOPES if name in layers[s]))
+        for name in KEYS
+    ]
+
+
+def parse_setting(name: str, words: Sequence[str], scope: Scope) -> tuple[str, Value]:
+    name = known_key(name)
+    key = KEYS[name]
+    if scope not in key.scopes:
+        where = " or ".join(_FLAGS[each] for each in key.scopes)
+        raise UsageError(f"{name} cannot be a {scope} setting. Set it with {where}.")
+    if len(words) > 1 and not key.many:
+        raise UsageError(f"{name} takes one value.")
+    try:
+        return name, key.parse(words if key.many else words[0])
+    except ValueError as expected:
+        raise UsageError(f"{name} must be {expected}.") from None
+
+
+def change_settings(
+    workspace: Workspace | None,
+    scope: Scope,
+    values: Mapping[str, Value],
+    unset: Sequence[str] = (),
+) -> Changed:
+    file = settings_file(workspace, scope)
+    if file is None:
+        raise DevmemError("This is not a git repository. Use --global, or -C.")
+    if workspace:
+        if "provider" in values:  # commits made before the choice must not be paid for
+            catch_up(workspace)
+        if scope == "team":
+            workspace.views.prepare()
+    folder = workspace.place.dir if workspace and scope != "global" else home()
+    folder.mkdir(parents=True, exist_ok=True)
+    with lock(folder / "config.lock"):
+        entries = read_object(file)
+        dropped = _switch_provider(entries, values, unset)
+        for name in unset:
+            # A misspelt key in the file can be removed too.
+            entries.pop(normalise(name) if normalise(name) in entries else known_key(name), None)
+        text = json.dumps(entries | dict(values), indent=2, ensure_ascii=False) + "\n"
+        write_atomic(file, text, mode=0o666 if scope == "team" else 0o600, durable=True)
+    if workspace and workspace.place.queue.exists():
+        _resume(Workspace(workspace.repository))
+    return Changed(file, dict(values), dropped)
+
+
+def _switch_provider(
+    entries: dict[str, Any], values: Mapping[str, Value], unset: Sequence[str]
+) -> tuple[str, ...]:
+    """Forget one provider's key, model and address before another could be sent them."""
+    if "provider" not in values and "provider" not in map(normalise, unset):
+        return ()
+    new, last = values.get("provider", "none"), entries.pop(LAST_PROVIDER, "none")
+    old = str(entries.get("provider", "none")).lower()
+    old = last if old == "none" else old
+    if new == "none" != old:
+        entries[LAST_PROVIDER] = old
+    if "none" in (old, new) or old == new:
+        return ()
+    return tuple(name for name in CONNECTION_KEYS if entries.pop(name, None) and name not in values)
+
+
+def _resume(workspace: Workspace) -> None:
+    with suppress(DevmemError), edit_queue(workspace.place) as queue:
+        queue.retry_everything()
+        if workspace.settings.provider == "none":
+            queue.to_enrich = {}
+    if not queue.to_enrich:
+        set_failure(workspace.place, "model", None)
+    if has_model_work(workspace.place) or queue.to_record:
+        wake(workspace)

@@ -1,0 +1,120 @@
+"""What is wrong, and how to mend it."""
+
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+from msgspec import Struct
+
+from devmem.app.catch_up import recording_turn, wait
+from devmem.app.installing import git_hooks, install
+from devmem.app.status import Status, read_status
+from devmem.app.workspace import Workspace, settings_file
+from devmem.base.errors import DevmemError
+from devmem.base.process import PYTHON_FLAGS
+from devmem.base.setting_keys import KEYS
+from devmem.base.settings import read_object
+from devmem.base.text import counted
+from devmem.integrations.git_hooks import MANUAL_LINE
+from devmem.store.catalog import read_catalog
+from devmem.store.inbox import read_inbox
+from devmem.store.queue import edit_queue
+
+_FIX = "Run `devmem doctor --fix`."
+_SETTLE_SECONDS = 3
+
+
+class Problem(Struct, frozen=True):
+    what: str
+    remedy: str = ""
+    """Empty where `what` names it."""
+
+
+def diagnose(workspace: Workspace) -> list[Problem]:
+    try:
+        workspace.settings  # noqa: B018
+    except DevmemError as error:
+        return [Problem(str(error))]
+    is_busy = _is_worker_busy(workspace)
+    status = read_status(workspace)
+    problems = [*_hook_problems(workspace, status), *_settings_problems(workspace)]
+    if status.unrecorded and not is_busy and not status.is_rebasing:
+        problems.append(
+            Problem(
+                f"{counted(status.unrecorded, 'commit')} made here still without a build.", _FIX
+            )
+        )
+    if workspace.builds.is_ref_damaged():
+        problems.append(Problem("The notes ref was deleted or forced to another commit.", _FIX))
+    cards = read_catalog(workspace.repository, workspace.place).cards
+    if unreadable := [commit[:7] for commit, card in cards.items() if card.data is None]:
+        what = f"{counted(len(unreadable), 'note')} cannot be read, such as on {unreadable[0]}."
+        problems.append(Problem(what, "Upgrade devmem, or run `devmem record --force COMMIT`."))
+    return problems + [
+        Problem(f"{name.capitalize()}: {text}") for name, text in status.errors.items()
+    ]
+
+
+def repair(workspace: Workspace) -> None:
+    install(workspace)
+    for file in _readable_by_others(workspace):
+        file.chmod(0o600)
+    with edit_queue(workspace.place) as queue:
+        queue.retry_everything()
+    wait(workspace, 600)
+
+
+def _is_worker_busy(workspace: Workspace) -> bool:
+    """A commit made a moment ago is no fault, so give its worker that moment."""
+    if not workspace.place.installation.exists():
+        return False
+    deadline = time.monotonic() + _SETTLE_SECONDS
+    while read_inbox(workspace.place) and time.monotonic() < deadline:
+        time.sleep(0.05)
+    with recording_turn(workspace, _SETTLE_SECONDS) as held:
+        return not held
+
+
+def _hook_problems(workspace: Workspace, status: Status) -> Iterator[Problem]:
+    hooks = git_hooks(workspace)
+    missing = [each.name for each in status.hook_states if each.state == "missing"]
+    if missing and not status.installed:
+        yield Problem("devmem is not installed in this repository.", "Run `devmem install`.")
+    elif missing:
+        by_hand = f"In {hooks.folder}, add this line to each: {MANUAL_LINE}"
+        what = f"These hooks do not call devmem: {', '.join(missing)}."
+        yield Problem(what, _FIX if hooks.is_ours_to_edit else by_hand)
+    for python, state in {each.python: each.state for each in status.hook_states}.items():
+        if state == "dead":
+            yield Problem(f"The hooks are dead: they call {python}, which is gone.", _FIX)
+        elif python and not _can_run_worker(python):
+            yield Problem(f"The hooks are dead: {python} cannot import devmem.", _FIX)
+
+
+def _can_run_worker(python: str) -> bool:
+    command = [python, *PYTHON_FLAGS, "-c", "import devmem.app.recording"]
+    return subprocess.run(command, capture_output=True).returncode == 0
+
+
+def _settings_problems(workspace: Workspace) -> Iterator[Problem]:
+    for file in _readable_by_others(workspace):
+        yield Problem(f"{file} holds a key, and other users can read it.", _FIX)
+    team = settings_file(workspace, "team")
+    names = read_object(team) if team else {}
+    if ignored := [name for name in names if name in KEYS and "team" not in KEYS[name].scopes]:
+        what = f"{team} sets {', '.join(ignored)}, which a repository may not, so that is ignored."
+        yield Problem(what, "Remove it there, and use `devmem config set`.")
+
+
+def _readable_by_others(workspace: Workspace) -> list[Path]:
+    files = (settings_file(workspace, "global"), settings_file(workspace, "repository"))
+    return [
+        file
+        for file in files
+        if sys.platform != "win32"
+        and file
+        and "api_key" in read_object(file)
+        and file.stat().st_mode & 0o077
+    ]

@@ -1,0 +1,179 @@
+"""Turns a static build into its next revision, with a model. Needs the model lock."""
+
+import time
+from collections.abc import Collection
+from datetime import datetime, timedelta
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from msgspec.structs import replace
+
+from devmem.app.catch_up import workspace_at
+from devmem.app.failures import failure_text, reporting, set_failure
+from devmem.app.model import LimitReachedError, announce_limit, call_within_limit, endpoint_of
+from devmem.app.static_build import examine, store
+from devmem.app.timeline import read_timeline
+from devmem.app.views import refresh_views
+from devmem.app.workspace import Workspace
+from devmem.base.errors import DevmemError
+from devmem.base.locks import lock
+from devmem.git.history import is_ancestor, read_commits, unreachable
+from devmem.git.objects import Objects
+from devmem.git.repository import discover
+from devmem.pipeline.agents.brain import Fact, fold
+from devmem.pipeline.compose import Edition, compose
+from devmem.pipeline.consult import Consultation, Model, is_small_by_name
+from devmem.pipeline.grounding import Ground, redacted
+from devmem.pipeline.results import analyse, enrich
+from devmem.providers.catalog import PROVIDERS
+from devmem.providers.exchange import ProviderError
+from devmem.store.journal import log
+from devmem.store.place import Place
+from devmem.store.queue import ModelJob, edit_queue, read_queue
+
+_REST_SECONDS = 60
+_UNUSABLE = ("bad_answer", "cut_off", "too_large", "unsupported")
+
+
+def enrich_next(place: Place) -> None:
+    """Finishes the oldest job, sets it aside, or pauses the lane. It never spins."""
+    queue = read_queue(place)
+    commit = queue.open_jobs()[0]
+    job = queue.to_enrich[commit]
+    try:
+        workspace = _workspace_of(place, job)
+        try:
+            lost = _enrich(workspace, commit, job)
+        except LimitReachedError as error:
+            announce_limit(workspace, error)
+            raise
+    except Exception as error:
+        _put_off(place, commit, error)
+    else:
+        with edit_queue(place) as queue:
+            queue.to_enrich.pop(commit, None)
+        if lost is not None:
+            _give_failures_another_chance(place)
+        if lost is not None or not queue.to_enrich:
+            set_failure(place, "model", lost or None)
+        with reporting(place, "views"):
+            refresh_views(workspace)
+
+
+def _workspace_of(place: Place, job: ModelJob) -> Workspace:
+    workspace = workspace_at(place, Path(job.root), Path(job.git_dir))
+    # Its work tree may be gone, or the repository moved. The one that woke us will do.
+    return workspace or Workspace(discover(Path.cwd()))
+
+
+def _put_off(place: Place, commit: str, error: Exception) -> None:
+    text = failure_text(error)
+    with edit_queue(place) as queue:
+        job = queue.to_enrich.get(commit)
+        is_this_commit = not isinstance(error, DevmemError | OSError) or (
+            isinstance(error, ProviderError) and error.kind in _UNUSABLE
+        )
+        if isinstance(error, LimitReachedError):
+            tomorrow = datetime.now() + timedelta(days=1)
+            queue.retry_at = tomorrow.replace(hour=0, minute=0, second=0).timestamp()
+        elif job and is_this_commit:
+            text = f"{commit[:7]} keeps its static build: {text}"
+            job.failure = text
+            if job.is_last_chance:
+                del queue.to_enrich[commit]
+        else:
+            queue.retry_at = time.time() + _REST_SECONDS
+            if job:  # to the back, in case this commit is the cause after all
+                queue.to_enrich[commit] = queue.to_enrich.pop(commit)
+    set_failure(place, "model", text)
+
+
+def _give_failures_another_chance(place: Place) -> None:
+    """The model has just answered well, so whatever was wrong may have been mended."""
+    with edit_queue(place) as queue:
+        for job in queue.to_enrich.values():
+            if job.failure:
+                job.failure, job.is_last_chance = "", True
+
+
+def _enrich(workspace: Workspace, commit: str, job: ModelJob) -> str | None:
+    """None if there was nothing to do; else which agents failed, and empty if none did."""
+    repository, settings = workspace.repository, workspace.settings
+    found = read_commits(repository, [commit])
+    if settings.provider == "none" or not found or unreachable(repository, [commit]):
+        return None
+    model = _model(workspace)
+    with Objects(repository) as objects:
+        with lock(workspace.place.builds_lock):  # a job is queued just before its note is written
+            stored = workspace.builds.find(objects, commit)
+        if stored is None or stored.data.withdrawn:
+            return None
+        snapshot, change = examine(workspace, objects, found[0])
+        facts = _earlier_facts(workspace, commit, snapshot.entries)
+        consultation = Consultation(model, change, stored.data.prompt, facts)
+        answers, lost = _gather(workspace.place, commit, consultation, job.answers)
+        ground = Ground(
+            snapshot.entries.keys() | {f.path for f in change.files}, consultation.dossier.text
+        )
+        with lock(workspace.place.builds_lock):
+            # `record -p` may have revised it while the model was thinking.
+            stored = workspace.builds.find(objects, commit)
+            if stored is None or stored.data.withdrawn:
+                return None
+            data = stored.data
+            edition = Edition(
+                prompt=data.prompt,
+                share_findings=settings.share_findings,
+                revision=data.revision + 1,
+                author=model.name,
+                omissions=consultation.dossier.omissions,
+                patch_id=data.patch_id,
+                branch_patch_id=data.branch_patch_id,
+            )
+            results = enrich(analyse(change, data.prompt), answers, ground)
+            store(workspace, [compose(change, results, edition)])
+    log(workspace.place, f"Enriched {commit[:7]} with {model.name}")
+    return lost
+
+
+def _model(workspace: Workspace) -> Model:
+    settings = workspace.settings
+    endpoint = endpoint_of(settings)
+    if workspace.allowance.is_used_up():
+        raise LimitReachedError(settings.max_calls)
+    small = settings.small_model
+    return Model(
+        name=endpoint.model,
+        context_tokens=settings.context_tokens or PROVIDERS[settings.provider].context_tokens,
+        output_tokens=settings.max_output_tokens,
+        is_small=is_small_by_name(endpoint.model) if small is None else small,
+        call=partial(call_within_limit, workspace, endpoint),
+    )
+
+
+def _gather(
+    place: Place, commit: str, consultation: Consultation, earlier: dict[str, Any]
+) -> tuple[dict[str, Any], str]:
+    """Answers are saved as they come, so that the limit or a crash wastes no call."""
+    answers, lost = dict(earlier), ""
+    for agents in consultation.rounds:
+        if all(name in answers for name in agents):
+            continue
+        try:
+            answers |= redacted(consultation.ask(agents))
+        except ProviderError as error:
+            if error.kind not in _UNUSABLE or not answers:
+                raise
+            lost = f"The {agents[0]} agent of {commit[:7]} stays static: {error}"
+        with edit_queue(place) as queue:
+            if commit in queue.to_enrich:
+                queue.to_enrich[commit] = replace(queue.to_enrich[commit], answers=answers)
+    return answers, lost
+
+
+def _earlier_facts(workspace: Workspace, commit: str, paths: Collection[str]) -> list[Fact]:
+    """From its ancestors only: a note must not quote a build that may stay unpublished."""
+    builds = [entry.data for entry in reversed(read_timeline(workspace).entries)]
+    facts = [fact for fact in fold(builds, paths) if fact.commit != commit][:20]
+    return [fact for fact in facts if is_ancestor(workspace.repository, fact.commit, commit)]

@@ -1,0 +1,80 @@
+"""Installing devmem in a repository, and removing it."""
+
+import shutil
+from contextlib import suppress
+
+from msgspec import Struct
+
+from devmem.app.catch_up import catch_up, recording_turn, run_pass
+from devmem.app.reconcile import begin
+from devmem.app.workspace import Workspace
+from devmem.base.errors import DevmemError
+from devmem.base.locks import lock
+from devmem.git.notes_ref import delete_notes, note_blobs, notes_tip
+from devmem.git.repository import discover
+from devmem.integrations.git_hooks import Attachment, GitHooks
+from devmem.redact.secrets import prepare
+from devmem.store.queue import edit_queue, read_queue
+
+
+class Installed(Struct, frozen=True):
+    hooks_folder: str
+    hooks: Attachment
+    to_add_by_hand: tuple[str, ...]
+    """Hooks that devmem may not edit, and that do not call it yet."""
+    has_brain: bool
+    errors: tuple[str, ...]
+
+
+def git_hooks(workspace: Workspace) -> GitHooks:
+    return GitHooks(workspace.repository, workspace.place.wake_script)
+
+
+def install(workspace: Workspace) -> Installed:
+    place, hooks = workspace.place, git_hooks(workspace)
+    if not place.installation.exists():
+        begin(workspace)
+    attachment = hooks.attach()
+    prepare()  # now, so that the first commit does not pay for compiling the secret rules
+    with recording_turn(workspace, 120) as held:
+        if held:
+            run_pass(workspace)
+    errors = read_queue(place).errors
+    return Installed(
+        hooks_folder=str(hooks.folder),
+        hooks=attachment,
+        to_add_by_hand=tuple(each.name for each in hooks.states() if each.state != "attached"),
+        has_brain=workspace.repository.resolve("HEAD") is not None and "views" not in errors,
+        errors=tuple(text for activity, text in errors.items() if activity != "model"),
+    )
+
+
+def uninstall(workspace: Workspace) -> list[str]:
+    """The hooks that were removed. Builds, settings and edits stay."""
+    place = workspace.place
+    catch_up(workspace)
+    removed = git_hooks(workspace).detach()
+    if place.dir.exists():
+        with lock(place.recording_lock):
+            shutil.rmtree(place.inbox, ignore_errors=True)
+            place.installation.unlink(missing_ok=True)
+            with edit_queue(place) as queue:
+                queue.to_record, queue.to_enrich, queue.errors = {}, {}, {}
+    return removed
+
+
+def count_builds(workspace: Workspace) -> int:
+    tip = notes_tip(workspace.repository)
+    return len(note_blobs(workspace.repository, tip)) if tip else 0
+
+
+def purge(workspace: Workspace) -> None:
+    """After `uninstall`: notes, private data and views. What the team wrote stays."""
+    place, repository = workspace.place, workspace.repository
+    place.dir.mkdir(exist_ok=True)
+    with lock(place.views_lock), lock(place.builds_lock):
+        delete_notes(repository)
+        for root in {repository.root, *repository.worktree_roots()}:
+            with suppress(DevmemError):  # bare, or deleted by hand
+                Workspace(discover(root)).views.remove_views()
+    shutil.rmtree(place.dir)

@@ -1,0 +1,91 @@
+"""Use cases over commits that the user names: recording them, and their release notes."""
+
+from collections.abc import Callable, Iterable, Sequence
+
+from msgspec import Struct
+
+from devmem.analysis.change import read_change
+from devmem.analysis.snapshot import Snapshot
+from devmem.app.catch_up import recording_turn, run_pass
+from devmem.app.failures import reporting
+from devmem.app.recording import record_chosen
+from devmem.app.timeline import first_releases
+from devmem.app.views import refresh_views
+from devmem.app.workspace import Workspace
+from devmem.base.errors import DevmemError, UsageError
+from devmem.base.text import printable
+from devmem.git.history import RawCommit, ancestry, read_commits, release_tags, select
+from devmem.git.objects import Objects
+from devmem.pipeline.agents import changelog
+from devmem.redact.secrets import redact
+from devmem.render.changelog import Chapter, chapters
+from devmem.store.catalog import read_catalog
+from devmem.store.numbers import read_numbers
+
+MAX_PROMPT_LENGTH = 50_000
+Progress = Callable[[Sequence[RawCommit]], Iterable[RawCommit]]
+
+
+class Recorded(Struct, frozen=True):
+    commit: str
+    number: int | None
+    written: bool
+    """False if its build was there already."""
+    awaiting_model: bool
+
+
+def record_range(
+    workspace: Workspace,
+    revisions: str,
+    prompt: str,
+    *,
+    force: bool,
+    static: bool,
+    progress: Progress,
+) -> list[Recorded]:
+    if len(prompt) > MAX_PROMPT_LENGTH:
+        raise UsageError(f"The prompt is over {MAX_PROMPT_LENGTH:,} characters. Shorten it.")
+    prompt = redact(printable(prompt.encode(errors="replace").decode())).text.strip()
+    repository, place = workspace.repository, workspace.place
+    commits = read_commits(repository, list(reversed(select(repository, revisions))))
+    model = workspace.settings.provider != "none" and not static
+    place.dir.mkdir(exist_ok=True)
+    with recording_turn(workspace, 600) as held:
+        if not held:
+            raise DevmemError("The worker is still busy. Run `devmem wait`, then try again.")
+        # A commit made a moment ago takes its number, and what it inherits, first.
+        if place.installation.exists():
+            run_pass(workspace)
+        outcomes = record_chosen(workspace, progress(commits), prompt, force=force, model=model)
+        with reporting(place, "views"):
+            refresh_views(workspace)
+    numbers = read_numbers(place)
+    return [
+        Recorded(each.commit, numbers.get(each.commit), each.build is not None, each.wants_model)
+        for each in outcomes
+    ]
+
+
+def release_notes(workspace: Workspace, revisions: str | None, progress: Progress) -> list[Chapter]:
+    """By default since the last release. A commit with no build is read now, and not stored."""
+    repository = workspace.repository
+    tags = release_tags(repository)
+    history = (
+        select(repository, revisions)
+        if revisions
+        else ancestry(repository, repository.require_head())
+    )
+    released_in, releases = first_releases(history, tags)
+    commits = [
+        commit
+        for commit, parents in history.items()
+        if len(parents) < 2 and (revisions or released_in[commit] is None)
+    ]
+    cards = read_catalog(repository, workspace.place).cards
+    stored = {commit: cards[commit].data for commit in commits if commit in cards}
+    entries = {commit: data.changelog for commit, data in stored.items() if data}
+    with Objects(repository) as objects:
+        for raw in progress(read_commits(repository, [c for c in commits if c not in entries])):
+            snapshot = Snapshot(repository, objects, raw.id, workspace.settings.exclude)
+            entries[raw.id] = changelog.analyse(read_change(snapshot, raw))
+    return chapters([(released_in[each], each, entries[each]) for each in commits], releases)

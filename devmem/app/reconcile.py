@@ -1,0 +1,119 @@
+"""Works out, from the state of the repository, which commits are ours to record."""
+
+import time
+from collections.abc import Iterable, Sequence
+
+from msgspec import Struct
+
+from devmem.app.workspace import Workspace
+from devmem.git.history import branch_tips, my_unpushed_commits, unreachable
+from devmem.git.reflog import Entry, read_reflog
+from devmem.git.repository import Repository, is_rebasing
+from devmem.store.inbox import Letter, discard, read_inbox
+from devmem.store.place import dump
+from devmem.store.queue import Installation, Queue, edit_queue, read_installation, read_queue
+
+# Reflog entries have no ids, and their times can be set at will. So a position is remembered
+# as the run of entries that ends there.
+_CURSOR_LENGTH = 6
+_USUAL_READ = 40
+
+
+class Findings(Struct, frozen=True):
+    commits: dict[str, list[str]]
+    """Oldest first, each with the commits that it replaces."""
+    cursors: dict[str, list[str]]
+
+
+def begin(workspace: Workspace) -> None:
+    """Commits made here from now on are ours."""
+    repository, place = workspace.repository, workspace.place
+    place.inbox.mkdir(parents=True, exist_ok=True)
+    with edit_queue(place) as queue:
+        queue.cursors = {
+            head: _marks(read_reflog(repository, head, _CURSOR_LENGTH))
+            for head in repository.heads()
+        }
+    dump(place.installation, Installation(int(time.time()), branch_tips(repository)), durable=True)
+
+
+def collect(workspace: Workspace) -> list[Letter]:
+    """Move what the reflogs and the hooks report into the queue. Needs the recording lock."""
+    place = workspace.place
+    if not place.installation.exists():
+        if not read_inbox(place):
+            return []
+        begin(workspace)
+    findings = find_new_commits(workspace, read_queue(place))
+    # Read second: once a reflog shows a finished rebase, its letter is sure to be here.
+    letters = read_inbox(place)
+    with edit_queue(place) as queue:
+        queue.cursors = findings.cursors
+        for commit, replaced in findings.commits.items():
+            _enqueue(queue, commit, replaced)
+        for letter in letters:
+            for commit in letter.made:
+                _enqueue(queue, commit, ())
+            for old, new in letter.rewritten:
+                _enqueue(queue, new, [old])
+    discard(letters)
+    return letters
+
+
+def find_new_commits(workspace: Workspace, queue: Queue) -> Findings:
+    """Changes nothing."""
+    repository, installation = workspace.repository, read_installation(workspace.place)
+    if installation is None:
+        return Findings({}, {})
+    known, heads = queue.cursors or {}, repository.heads()
+    cursors = {head: known[head] for head in heads if head in known}
+    commits: dict[str, list[str]] = {}
+    steps = []
+    reflog_is_gone = bool(known.keys() - heads.keys())
+    for head, git_dir in heads.items():
+        entries, unread = _read_from(repository, head, known.get(head, []))
+        if is_rebasing(git_dir):
+            continue
+        cursors[head] = _marks(entries[:_CURSOR_LENGTH])
+        is_lost = unread is None or queue.cursors is None
+        reflog_is_gone |= unread is None or not entries
+        for index, entry in reversed(list(enumerate(entries[:unread]))):
+            is_old = entry.time < installation.since or entry.commit in installation.tips
+            if entry.made_commit and not (is_lost and is_old):
+                earlier = entries[index + 1 : index + 2] if entry.is_amend else []
+                commits[entry.commit] = [each.commit for each in earlier]
+                steps += [entry.commit] * entry.is_rebase_step
+    # A rebase passes through commits that it does not keep.
+    for commit in unreachable(repository, steps):
+        del commits[commit]
+    if reflog_is_gone:
+        for commit in my_unpushed_commits(repository, installation.since, installation.tips):
+            commits.setdefault(commit, [])
+    return Findings(commits, cursors)
+
+
+def _read_from(
+    repository: Repository, head: str, cursor: list[str]
+) -> tuple[list[Entry], int | None]:
+    """Entries, newest first, and how many are past the cursor: None if the cursor is gone."""
+    for limit in (_USUAL_READ, -1) if cursor else (-1,):
+        entries = read_reflog(repository, head, limit)
+        if not cursor:
+            return entries, len(entries)
+        marks = _marks(entries)
+        for index in range(len(marks)):
+            if marks[index : index + len(cursor)] == cursor:
+                return entries, index
+    return entries, None
+
+
+def _marks(entries: Sequence[Entry]) -> list[str]:
+    # Not the whole action, which quotes a commit's subject unredacted.
+    return [f"{entry.commit[:12]} {entry.time} {entry.action[:6]}" for entry in entries]
+
+
+def _enqueue(queue: Queue, commit: str, replaced: Iterable[str]) -> None:
+    earlier = [
+        each for old in replaced if old != commit for each in (*queue.to_record.get(old, ()), old)
+    ]
+    queue.to_record[commit] = list(dict.fromkeys([*queue.to_record.get(commit, ()), *earlier]))

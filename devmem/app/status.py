@@ -1,0 +1,75 @@
+"""The state of devmem in a repository. Reading it changes nothing."""
+
+from msgspec import Struct
+
+from devmem.app.installing import git_hooks
+from devmem.app.model import LimitReachedError, endpoint_of
+from devmem.app.reconcile import find_new_commits
+from devmem.app.workspace import Workspace
+from devmem.git.history import read_commits
+from devmem.git.notes_ref import note_blobs, notes_tip
+from devmem.git.repository import is_rebasing
+from devmem.integrations.git_hooks import HookState
+from devmem.providers.catalog import PROVIDERS
+from devmem.providers.exchange import ProviderError
+from devmem.store.inbox import read_inbox
+from devmem.store.queue import read_queue
+from devmem.store.usage import Spent
+
+
+class Status(Struct, frozen=True):
+    installed: bool
+    hooks: bool
+    """Whether every commit wakes the worker."""
+    hook_states: list[HookState]
+    builds: int
+    provider: str
+    model: str | None
+    pending: int
+    """Commits that wait for a build or for the model."""
+    unrecorded: int
+    awaiting_model: int
+    is_rebasing: bool
+    today: Spent
+    max_calls: int | None
+    errors: dict[str, str]
+    last_error: str | None
+    file_map: str = "MISSING"
+
+
+def read_status(workspace: Workspace) -> Status:
+    repository, settings = workspace.repository, workspace.settings
+    queue, states = read_queue(workspace.place), git_hooks(workspace).states()
+    named = {commit for letter in read_inbox(workspace.place) for commit in letter.made}
+    named |= queue.to_record.keys() | find_new_commits(workspace, queue).commits.keys()
+    tip = notes_tip(repository)
+    noted = note_blobs(repository, tip) if tip else {}
+    unrecorded = {commit.id for commit in read_commits(repository, named - noted.keys())}
+    errors = dict(queue.errors)
+    if failures := [job.failure for job in queue.to_enrich.values() if job.failure]:
+        errors.setdefault("model", failures[-1])
+    model = None
+    if settings.provider != "none":
+        model = settings.model or PROVIDERS[settings.provider].default_model or None
+        try:
+            endpoint_of(settings)
+        except ProviderError as error:
+            errors["model"] = str(error)
+        if queue.open_jobs() and workspace.allowance.is_used_up():
+            errors["model"] = str(LimitReachedError(settings.max_calls))
+    return Status(
+        installed=workspace.place.installation.exists(),
+        hooks=all(each.state == "attached" for each in states),
+        hook_states=states,
+        builds=len(noted),
+        provider=settings.provider,
+        model=model,
+        pending=len(unrecorded.union(queue.open_jobs())),
+        unrecorded=len(unrecorded),
+        awaiting_model=len(queue.open_jobs()),
+        is_rebasing=is_rebasing(repository.git_dir),
+        today=workspace.allowance.spent(),
+        max_calls=settings.max_calls,
+        errors=errors,
+        last_error=next(reversed(errors.values()), None),
+    )

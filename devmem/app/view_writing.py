@@ -1,0 +1,73 @@
+"""Writes the views. Needs the views lock."""
+
+from collections.abc import Mapping, Sequence
+
+import msgspec
+
+from devmem import __version__
+from devmem.analysis.project import read_project
+from devmem.analysis.snapshot import Snapshot
+from devmem.app.timeline import Entry, read_timeline
+from devmem.app.workspace import Workspace
+from devmem.git.objects import Objects
+from devmem.pipeline.agents.brain import fold
+from devmem.records.project import ModuleDigest
+from devmem.render.build_page import build_file_name, build_page
+from devmem.render.changelog import changelog_page, chapters
+from devmem.render.context import context_page
+from devmem.render.templates import render
+from devmem.store.place import dump, load
+from devmem.store.view_folder import BRAIN, CHANGELOG, CONTEXT, TIMELINE, is_build_file
+
+
+def write_views(
+    workspace: Workspace, head: str, known_files: Mapping[str, str], budget: int | None
+) -> tuple[dict[str, str], str, str, str]:
+    """The build files with their blobs, then the brain, the changelog and the context."""
+    folder, timeline = workspace.views, read_timeline(workspace)
+    entries = timeline.entries
+    folder.prepare()
+    with Objects(workspace.repository) as objects:
+        build_files = _write_build_files(workspace, objects, entries, known_files)
+        generated_brain = _brain(workspace, objects, head, entries)
+    folder.write(TIMELINE, msgspec.json.encode([each.row() for each in reversed(entries)]))
+    rows = [(each.release, each.data.commit, each.data.changelog) for each in entries]
+    generated_changelog = changelog_page(chapters(rows, timeline.releases), editable=True)
+    brain, brain_edits = folder.write_editable(BRAIN, generated_brain)
+    changelog, changelog_edits = folder.write_editable(CHANGELOG, generated_changelog)
+    context = context_page(
+        brain,
+        changelog,
+        [(each.number, each.data) for each in entries],
+        edited_lines={line for edit in (*brain_edits, *changelog_edits) for line in edit.added},
+        budget=budget,
+    )
+    folder.write(CONTEXT, context)
+    return build_files, brain, changelog, context
+
+
+def _write_build_files(
+    workspace: Workspace, objects: Objects, entries: Sequence[Entry], known: Mapping[str, str]
+) -> dict[str, str]:
+    folder = workspace.views
+    present = set(filter(is_build_file, folder.names()))
+    wanted = {build_file_name(each.number, each.data.title): each for each in reversed(entries)}
+    for name, entry in wanted.items():
+        if name not in present or known.get(name) != entry.blob:
+            build = workspace.builds.read(objects, entry.data.commit, entry.blob)
+            folder.write(name, build_page(build, entry.number))
+    for name in present - wanted.keys():
+        folder.remove(name)
+    return {name: entry.blob for name, entry in wanted.items()}
+
+
+def _brain(workspace: Workspace, objects: Objects, head: str, entries: Sequence[Entry]) -> str:
+    path = workspace.place.index / f"modules-{__version__}.json"
+    digests = load(path, dict[str, ModuleDigest]) or {}
+    cached = set(digests)
+    snapshot = Snapshot(workspace.repository, objects, head, workspace.settings.exclude)
+    project = read_project(snapshot, digests)
+    if cached != digests.keys():
+        dump(path, digests)
+    facts = fold((each.data for each in reversed(entries)), project.paths)
+    return render("views/brain.md", project=project, facts=facts)

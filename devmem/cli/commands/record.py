@@ -1,0 +1,58 @@
+"""Store builds for a commit or a range, whoever made them.
+
+With a provider chosen, the model then works through them in the background, within max_calls.
+"""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from devmem.app.ranges import record_range
+from devmem.app.workspace import open_workspace
+from devmem.base.errors import UsageError
+from devmem.base.text import counted
+from devmem.cli.output import print_json, progress, say
+
+EXAMPLES = """\
+  devmem record HEAD~20..
+  devmem record --static v1.0..v2.0
+  devmem record -p "Expire sessions after a day" HEAD"""
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "range", nargs="?", metavar="RANGE", help="one commit, or a range such as A..B"
+    )
+    parser.add_argument(
+        "-p", "--prompt", default="", help="the Original Prompt; it goes in the note"
+    )
+    parser.add_argument("--static", action="store_true", help="do not ask the model")
+    parser.add_argument("--force", action="store_true", help="make existing builds again")
+
+
+def run(arguments: Namespace) -> None:
+    workspace = open_workspace(Path.cwd())
+    if arguments.range is None:
+        workspace.repository.require_head()
+        raise UsageError("Name a commit or a range, as in `devmem record HEAD~5..`.")
+    recorded = record_range(
+        workspace,
+        arguments.range,
+        arguments.prompt,
+        force=arguments.force,
+        static=arguments.static,
+        progress=progress,
+    )
+    if arguments.json:
+        print_json({"builds": recorded})
+        return
+    written = [each for each in recorded if each.written]
+    if len(written) == 1:
+        say(f"Recorded {written[0].commit[:7]} as build {written[0].number:03}.")
+    elif written:
+        say(f"Recorded {len(written):,} builds. `devmem log` lists them.")
+    elif not recorded:
+        say(f"There are no commits in {arguments.range}.")
+    if kept := len(recorded) - len(written):
+        say(f"{counted(kept, 'commit')} had a build already.")
+    if waiting := sum(each.awaiting_model for each in recorded):
+        say(f"The model will work on {waiting:,}. `devmem wait` returns when it is done.")

@@ -1,0 +1,66 @@
+"""The questions of `devmem config`."""
+
+import os
+from getpass import getpass
+
+from devmem.app.configuring import parse_setting
+from devmem.base.errors import UsageError
+from devmem.base.setting_keys import PROVIDER_NAMES, Value
+from devmem.base.settings import Settings
+from devmem.providers.catalog import PROVIDERS, Provider
+
+
+def ask_settings(current: Settings) -> dict[str, Value]:
+    print("A model makes builds richer. It is sent each new commit's message and redacted diff.\n")
+    for number, name in enumerate(PROVIDER_NAMES, 1):
+        variable = _key_variable(PROVIDERS[name]) if name in PROVIDERS else ""
+        note = f"key found in {variable}" if variable else "static builds" * (name == "none")
+        print(f"  {number:>2}. {name:<12}{note}".rstrip())
+    print()
+    chosen = str(_ask("provider", "Provider", current.provider))
+    if chosen == "none":
+        return {"provider": chosen}
+    provider = PROVIDERS[chosen]
+    known = current if chosen == current.provider else Settings()
+    values: dict[str, Value] = {"provider": chosen}
+    if not provider.needs_key:
+        values["base_url"] = _ask("base_url", "Address", known.base_url or provider.base_url)
+    values["model"] = _ask("model", "Model", known.model or provider.default_model)
+    if key := _ask_key(provider, has_stored_key=bool(known.api_key)):
+        values["api_key"] = key
+    limit = "unlimited" if current.max_calls is None else str(current.max_calls)
+    values["max_calls"] = _ask("max_calls", "Model calls a day, or unlimited", limit)
+    return values
+
+
+def confirm(question: str, *, default: bool = False) -> bool:
+    answer = input(f"{question} [{'Y/n' if default else 'y/N'}] ").strip().lower()
+    return answer in ("y", "yes") if answer else default
+
+
+def _ask(name: str, question: str, default: str) -> Value:
+    numbered = {str(number): each for number, each in enumerate(PROVIDER_NAMES, 1)}
+    while True:
+        answer = input(f"{question} [{default}]: " if default else f"{question}: ").strip()
+        answer = numbered.get(answer, answer) if name == "provider" else answer
+        try:
+            if answer or default:
+                return parse_setting(name, [answer or default], "repository")[1]
+        except UsageError as error:
+            print(error)
+
+
+def _ask_key(provider: Provider, *, has_stored_key: bool) -> str:
+    if provider.name == "ollama":
+        return ""
+    if variable := _key_variable(provider):
+        if confirm(f"Use the key in {variable}?", default=True):
+            keep = confirm("Store a copy, for git clients that do not see your shell's variables?")
+            return os.environ[variable].strip() if keep else ""
+        print(f"{variable} overrides a stored key, so unset it afterwards.")
+    blank = "keeps the stored one" if has_stored_key else "for none"
+    return getpass(f"API key (not shown; blank {blank}): ").strip()
+
+
+def _key_variable(provider: Provider) -> str:
+    return next((name for name in provider.key_variables if os.environ.get(name)), "")

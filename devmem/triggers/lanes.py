@@ -1,0 +1,58 @@
+"""The worker's two lanes: recording, then model calls. Each takes one process at a time.
+
+A process that finds a lane taken leaves its work to the holder. So a holder looks for work
+once more after letting go, and nothing falls between the two.
+"""
+
+import time
+
+from devmem.base.locks import try_lock
+from devmem.store.inbox import discard, read_inbox
+from devmem.store.place import Place
+
+_REBASE_GRACE_SECONDS = 1
+
+
+def work(place: Place) -> None:
+    try:
+        if _record(place):
+            _consult_model(place)
+    except Exception as error:
+        from devmem.app.failures import failure_text, set_failure
+
+        set_failure(place, "recording", failure_text(error))
+
+
+def _record(place: Place) -> bool:
+    """False if another process has the lane. It will see to the model as well."""
+    while letters := read_inbox(place):
+        with try_lock(place.recording_lock) as held:
+            if not held:
+                return False
+            # Imported here, so that a burst of commits starts processes that cost little.
+            from devmem.app.catch_up import run_pass, workspace_at
+            from devmem.git.repository import is_rebasing
+
+            found = (workspace_at(place, each.root, each.git_dir) for each in reversed(letters))
+            workspace = next(filter(None, found), None)
+            if workspace and read_inbox(place):
+                # A rebase calls its last hook just before it clears up.
+                deadline = time.monotonic() + _REBASE_GRACE_SECONDS
+                while is_rebasing(workspace.repository.git_dir) and time.monotonic() < deadline:
+                    time.sleep(0.02)
+                run_pass(workspace)
+            discard(letters)
+    return True
+
+
+def _consult_model(place: Place) -> None:
+    from devmem.app.catch_up import has_model_work
+
+    while has_model_work(place):
+        with try_lock(place.model_lock) as held:
+            if not held:
+                return
+            from devmem.app.enriching import enrich_next
+
+            while has_model_work(place):
+                enrich_next(place)

@@ -1,0 +1,27 @@
+"""The detached worker that a hook starts. It exits as soon as it has nothing to do."""
+
+import os
+import sys
+from contextlib import suppress
+
+
+def detach() -> None:
+    """Before anything slow: whoever ran git may be waiting for an inherited pipe to close."""
+    if sys.platform != "win32":
+        os.closerange(3, 1 << 16)
+        with suppress(OSError):  # already a session leader
+            os.setsid()
+
+
+def main(state_dir: str) -> None:
+    from pathlib import Path
+
+    from devmem.store.place import Place
+    from devmem.triggers.lanes import work
+
+    work(Place(Path(state_dir).resolve().parent))
+
+
+if __name__ == "__main__":
+    detach()
+    main(sys.argv[1])

@@ -1,0 +1,27 @@
+# Leaves a letter for devmem's worker and starts it. Uses only shell built-ins on the usual
+# path, since git waits for us and a desktop client's PATH may hold nothing else.
+devmem_wake() {
+  [ -x "$devmem_python" ] || return 0
+  case ${DEVMEM_DISABLE:-0} in 0 | false) ;; *) return 0 ;; esac
+  git_dir=${GIT_DIR:-.git}
+  # A rebase ends with post-rewrite, which wakes the worker once for all its commits.
+  [ "$devmem_hook" = post-commit ] && [ -d "$git_dir/rebase-merge" ] && return 0
+  [ -d "$devmem_state/inbox" ] || mkdir -p "$devmem_state/inbox" || return 0
+  {
+    printf 'root '
+    pwd -W || pwd # -W is Git for Windows' way to a path that Python understands
+    printf 'gitdir %s\n' "$git_dir"
+    case $devmem_hook in post-commit | post-applypatch)
+      # The reflog names the new commit for free. Only without it do we pay for asking git.
+      if [ ! -s "$git_dir/logs/HEAD" ] || [ ! -f "$devmem_state/install.json" ]; then
+        printf 'made '
+        git rev-parse HEAD
+      fi
+      ;;
+    esac
+    printf '%send\n' "$1"
+  } >>"$devmem_state/inbox/$$" || return 0
+  # The worker also starts a session of its own, a moment later, where there is no setsid.
+  if command -v setsid; then set -- setsid; else set --; fi
+  "$@" "$devmem_python" -E -P -X utf8 -m devmem.triggers.worker "$devmem_state" &
+} </dev/null >/dev/null 2>&1

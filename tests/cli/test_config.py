@@ -1,0 +1,125 @@
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+
+from devmem.base.setting_keys import KEYS, PROVIDER_NAMES
+from devmem.base.settings import Settings
+from devmem.providers.catalog import PROVIDERS
+
+
+def get(repo, name):
+    return repo.devmem("config", "get", name).stdout.strip()
+
+
+def test_the_tables_of_settings_and_providers_agree():
+    assert set(KEYS) == set(Settings.__struct_fields__)
+    assert set(PROVIDER_NAMES) == {"none", *PROVIDERS}
+
+
+def test_the_repository_wins_over_global_and_unset_uncovers_it(bare_repo):
+    assert get(bare_repo, "max_calls") == "100"
+    bare_repo.devmem("config", "set", "--global", "max_calls", "5")
+    bare_repo.devmem("config", "set", "Max-Calls", "unlimited")
+    assert get(bare_repo, "max_calls") == "unlimited"
+    bare_repo.devmem("config", "unset", "max_calls")
+    assert get(bare_repo, "max_calls") == "5"
+
+
+def test_a_key_is_kept_private_and_out_of_the_work_tree(bare_repo):
+    said = bare_repo.devmem("config", "set", "api_key", "-", input="dummy-value\n").stdout
+    file = bare_repo.path / ".git/devmem/config.json"
+
+    assert json.loads(file.read_text()) == {"api_key": "dummy-value"}
+    assert sys.platform == "win32" or file.stat().st_mode & 0o777 == 0o600
+    assert "dummy" not in said + bare_repo.devmem("config").stdout
+    assert bare_repo.json("config", "list")["api_key"] == "***"
+    assert not (bare_repo.path / ".devmemory").exists()
+
+
+def test_one_providers_key_never_passes_to_another(bare_repo):
+    for words in (("provider", "openai"), ("api_key", "everywhere")):
+        bare_repo.devmem("config", "set", "--global", *words)
+    bare_repo.devmem("config", "set", "provider", "groq")
+    assert get(bare_repo, "api_key") == ""
+
+    for words in (("api_key", "here"), ("provider", "none"), ("provider", "groq")):
+        bare_repo.devmem("config", "set", *words)
+    assert get(bare_repo, "api_key") == "here"
+
+    bare_repo.devmem("config", "set", "provider", "none")
+    assert "api_key" in bare_repo.devmem("config", "set", "provider", "custom").stderr
+    assert get(bare_repo, "api_key") == ""
+
+
+def test_the_team_cannot_undo_local(bare_repo):
+    bare_repo.devmem("install", "--local")
+    bare_repo.write({".devmemory/team.json": '{"share": true, "share_prompts": true, "new": 1}'})
+    assert (get(bare_repo, "share"), get(bare_repo, "share_prompts")) == ("false", "false")
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        '\ufeff{\r\n "provider": "ollama",\r\n "max_calls": 7, "exclude": ["a"]\r\n}\r\n',
+        '\n\n{"Provider": " Ollama ", "MAX-CALLS": "7", "exclude": "a", "model": null}\n\n',
+    ],
+)
+def test_settings_read_alike_however_they_were_saved(bare_repo, saved):
+    bare_repo.write({".git/devmem/config.json": saved})
+    listed = bare_repo.json("config", "list")
+    assert (listed["provider"], listed["max_calls"], listed["exclude"]) == ("ollama", 7, ["a"])
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        (("set", "provder", "openai"), "Did you mean provider?"),
+        (("set", "provider", "chat"), "one of none, openai"),
+        (("set", "max_calls", "many"), "a whole number"),
+        (("set", "base_url", "example.com"), "http://"),
+        (("set", "--team", "api_key", "x"), "cannot be a team setting"),
+        (("set", "model", "a", "b"), "one value"),
+        (("get",), "config get KEY"),
+    ],
+)
+def test_a_wrong_setting_is_refused_with_the_cause(bare_repo, words, cause):
+    assert cause in bare_repo.devmem("config", *words, status=2).stderr
+    assert not (bare_repo.path / ".git/devmem/config.json").exists()
+
+
+def test_a_misspelt_key_in_a_file_is_named_and_can_be_unset(bare_repo):
+    bare_repo.write({".devmemory/team.json": '{"excludes": ["private"]}'})
+    assert "Did you mean exclude?" in bare_repo.devmem("status", status=1).stderr
+    bare_repo.devmem("config", "unset", "--team", "excludes")
+    bare_repo.devmem("status")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
+@pytest.mark.parametrize(("store", "stored"), [("n", {}), ("y", {"api_key": "dummy"})])
+def test_the_wizard_offers_a_key_from_the_environment(bare_repo, monkeypatch, store, stored):
+    monkeypatch.setenv("ANTHROPIC_API_KEY", "dummy")
+    ours, theirs = os.openpty()
+    os.write(ours, f"nonsense\n3\n\n\n{store}\n20\n".encode())
+    command = [sys.executable, "-m", "devmem", "config"]
+    subprocess.run(
+        command,
+        cwd=bare_repo.path,
+        stdin=theirs,
+        stdout=theirs,
+        stderr=theirs,
+        check=True,
+        timeout=60,
+    )
+
+    screen = os.read(ours, 100_000).decode()
+    assert "Use the key in ANTHROPIC_API_KEY?" in screen
+    assert "dummy" not in screen
+    assert json.loads((bare_repo.path / ".git/devmem/config.json").read_text()) == {
+        "provider": "anthropic",
+        "model": PROVIDERS["anthropic"].default_model,
+        "max_calls": 20,
+        **stored,
+    }
