@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from devmem.app.failures import failure_text
 from devmem.app.static_build import carried_over, examine, is_same_change, static_build, store
+from devmem.app.timeline import read_timeline
 from devmem.app.workspace import Workspace
 from devmem.base.errors import DevmemError
 from devmem.base.locks import lock
@@ -35,6 +36,8 @@ class Outcome(Struct, frozen=True):
 
 
 def record_queued(workspace: Workspace, deadline: float) -> None:
+    if not workspace.place.numbers.exists():
+        read_timeline(workspace)  # numbers any builds that were here first
     queued = read_queue(workspace.place).to_record
     commits = read_commits(workspace.repository, queued)
     replaced = {old for olds in queued.values() for old in olds if old in queued}

@@ -2,7 +2,6 @@
 
 import argparse
 import os
-from collections.abc import Collection
 from importlib import import_module
 from typing import NoReturn
 
@@ -46,73 +45,70 @@ class Parser(argparse.ArgumentParser):
         raise UsageError(f"{message[0].upper()}{message[1:]}. See `{self.prog} --help`.")
 
 
-def build_parser(names: Collection[str] = COMMANDS) -> Parser:
+def program_parser() -> Parser:
     listing = "\n\n".join(
         "\n".join([f"{group}:", *(f"  {name:<12}{summary}" for name, summary in commands.items())])
         for group, commands in GROUPS.items()
     )
-    parser = Parser(
-        prog="devmem",
-        usage="devmem [-C DIR] COMMAND [OPTIONS]",
-        description=f"Gives a git repository a memory.\n\n{listing}",
-        epilog=_EXAMPLES,
-        formatter_class=argparse.RawDescriptionHelpFormatter,
-        allow_abbrev=False,
-    )
+    parser = _parser("devmem", f"Gives a git repository a memory.\n\n{listing}", _EXAMPLES)
+    parser.usage = "devmem [-C DIR] COMMAND [OPTIONS]"
     parser.add_argument("--version", action="version", version=f"devmem {__version__}")
-    _add_common_options(parser, "directories")
-    parser.set_defaults(json=False, run=lambda _: parser.print_help())
-    subparsers = parser.add_subparsers(prog="devmem", help=argparse.SUPPRESS)
-    for name in names:
-        module = import_module(f"devmem.cli.commands.{name}")
-        subparser = subparsers.add_parser(
-            name,
-            aliases=[alias for alias, target in ALIASES.items() if target == name],
-            help=COMMANDS[name],
-            description=module.__doc__,
-            epilog=f"examples:\n{module.EXAMPLES}",
-            formatter_class=argparse.RawDescriptionHelpFormatter,
-            allow_abbrev=False,
-        )
-        module.configure(subparser)
-        _add_common_options(subparser, "later_directories")
-        subparser.set_defaults(run=module.run)
+    parser.set_defaults(run=lambda _: parser.print_help())
+    return parser
+
+
+def command_parser(name: str) -> Parser:
+    module = import_module(f"devmem.cli.commands.{name}")
+    parser = _parser(f"devmem {name}", module.__doc__, f"examples:\n{module.EXAMPLES}")
+    module.configure(parser)
+    parser.set_defaults(run=module.run)
     return parser
 
 
 def parse(words: list[str]) -> argparse.Namespace:
+    """Options may stand anywhere, so the command's own parser reads all but the command's name."""
     operands = (
-        word
-        for word, before in zip(words, ["", *words], strict=False)
+        index
+        for index, (word, before) in enumerate(zip(words, ["", *words], strict=False))
         if not word.startswith("-") and before != "-C"
     )
-    typed = next(operands, None)
+    position = next(operands, None)
+    if position is None:
+        return program_parser().parse_args(words)
+    typed, rest = words[position], words[:position] + words[position + 1 :]
     if typed == "help":
-        return parse([*(word for word in words if word != typed), "--help"])
-    name = ALIASES.get(typed, typed) if typed else None
-    if name and name not in COMMANDS:
+        return parse([*rest, "--help"])
+    name = ALIASES.get(typed, typed)
+    if name not in COMMANDS:
         from difflib import get_close_matches
 
         near = get_close_matches(name, COMMANDS, n=1)
         hint = f"Did you mean {near[0]}?" if near else "See `devmem --help`."
         raise UsageError(f"{name!r} is not a devmem command. {hint}")
-    arguments = build_parser([name] if name else []).parse_args(words)
-    for key in ("directories", "later_directories"):
-        for directory in filter(None, vars(arguments).get(key, ())):
-            try:
-                os.chdir(directory)
-            except OSError as error:
-                raise DevmemError(f"Cannot change to {directory}: {error.strerror}.") from None
+    parser = command_parser(name)
+    # Intermixed parsing loses `--`, which is how a name that starts with a dash is given.
+    arguments = parser.parse_args(rest) if "--" in rest else parser.parse_intermixed_args(rest)
+    for directory in filter(None, arguments.directories):
+        try:
+            os.chdir(directory)
+        except OSError as error:
+            raise DevmemError(f"Cannot change to {directory}: {error.strerror}.") from None
     return arguments
 
 
-def _add_common_options(parser: argparse.ArgumentParser, directories: str) -> None:
-    """They may stand before or after the command, so neither place has a default."""
-    unset = argparse.SUPPRESS
+def _parser(program: str, description: str | None, examples: str) -> Parser:
+    parser = Parser(
+        prog=program,
+        description=description,
+        epilog=examples,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
     group = parser.add_argument_group("common options")
     group.add_argument(
-        "-C", dest=directories, action="append", metavar="DIR", default=unset,
+        "-C", dest="directories", action="append", default=[], metavar="DIR",
         help="run as if started in DIR",
     )  # fmt: skip
-    group.add_argument("--json", action="store_true", default=unset, help="print JSON")
-    group.add_argument("--debug", action="store_true", default=unset, help="show tracebacks")
+    group.add_argument("--json", action="store_true", help="print JSON")
+    group.add_argument("--debug", action="store_true", help="show tracebacks")
+    return parser

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 
 from msgspec import Struct
 
-from devmem.analysis.kinds import is_peripheral
+from devmem.analysis.kinds import is_peripheral, language
 from devmem.analysis.modules import MARKER
 from devmem.records.change import Change, Event, FileChange
 
@@ -110,7 +110,9 @@ def _file_risks(change: Change) -> Iterator[Risk]:
         return where(kind, among, is_more_frequent)
 
     yield on_lines("conflict_markers", [file for file in files if file.kind != "test"])
-    yield where("broken_syntax", sources, lambda file: file.newly_broken)
+    # Macros make sound C look broken.
+    parsable = [file for file in sources if language(file.path) not in ("C", "C++")]
+    yield where("broken_syntax", parsable, lambda file: file.newly_broken)
     yield where("new_migration", migrations, lambda file: file.status == "added")
     yield where("edited_migration", migrations, lambda file: file.status == "modified")
     yield on_lines(

@@ -110,7 +110,7 @@ def test_release_notes_need_no_install_and_store_nothing(bare_repo):
 @pytest.mark.parametrize("saved_as", ["plain", "windows"])
 def test_a_persons_edits_survive_commits_and_git_clean(shop, saved_as):
     shop.build(*feature("coupons"))
-    brain = shop.view("project-brain.md").replace("The web shop.", "Handle with care.")
+    brain = shop.view("project-brain.md").replace("The web shop.", "Handle with care.", 1)
     brain = brain.replace("- Depends on: `flask`\n", "") + "\n## On call\n\nAsk in the channel.\n"
     changelog = shop.view("changelog.md").replace("Add coupons", "Coupons, at last")
     for name, text in (("project-brain.md", brain), ("changelog.md", changelog)):

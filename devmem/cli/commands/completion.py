@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 import shtab
 
-from devmem.cli.parser import build_parser
+from devmem.cli.parser import COMMANDS, command_parser, program_parser
 
 EXAMPLES = """\
   devmem completion bash > ~/.local/share/bash-completion/completions/devmem
@@ -17,7 +17,8 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    parser = build_parser()
-    # Hidden from --help, which has its own grouped list, but not from completion.
-    parser._get_positional_actions()[0].help = None
+    parser = program_parser()
+    subparsers = parser.add_subparsers()
+    for name, summary in COMMANDS.items():
+        subparsers.add_parser(name, help=summary, parents=[command_parser(name)], add_help=False)
     print(shtab.complete(parser, arguments.shell))
