@@ -61,6 +61,7 @@ class Copy:
         self.git("read-tree", "-u", "--reset", commit)
         if keep_parents and others:
             (self.path / ".git/MERGE_HEAD").write_text("\n".join(others) + "\n")
+            (self.path / ".git/MERGE_MODE").write_text("no-ff")
 
     def commit(self, commit):
         """Seconds that `git commit` took."""

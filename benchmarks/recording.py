@@ -67,7 +67,8 @@ def speed(source, folder, repowise):
     )
     slowest = max(row[1] for row in timings)
     print(
-        f"commit to note {note * 1e3:.0f} ms (slowest {slowest * 1e3:.0f}), to views {views * 1e3:.0f} ms"
+        f"commit to note {note * 1e3:.0f} ms (slowest {slowest * 1e3:.0f}),",
+        f"to views {views * 1e3:.0f} ms",
     )
     if updates:
         same, same_views = (median(row[i] for row in timings[-PEER_COMMITS:]) for i in (1, 2))

@@ -16,7 +16,8 @@ def symbol_events(files: Sequence[FileChange]) -> tuple[Event, ...]:
         for file in files
         if file.kind == "source"
         for each in file.symbols
-        if each.symbol.kind != "test"
+        # Rust keeps a file's tests, and their helpers, in a module inside it.
+        if each.symbol.kind != "test" and not each.symbol.name.startswith("tests.")
     ]
     origins = _origins(located)
     arrivals_and_departures = {

@@ -11,8 +11,7 @@ _UNDERLINE = re.compile(r"([=\-~^`\"'*+#])\1{2,}")
 _MARKDOWN = re.compile(r"#{1,6} +(.*[^# ])")
 _TABLE = re.compile(r"\[+([^\]]+)\]+\s*$")
 _YAML_KEY = re.compile(r"(?:  )?([\w.-]+):(?:\s|$)")
-_JSON_KEY = re.compile(r'(?:\t| {2}| {4})"([^"]+)":')
-_KEYS = {"toml": _TABLE, "ini": _TABLE, "cfg": _TABLE, "json": _JSON_KEY}
+_JSON_KEY = re.compile(r'(\s+)"([^"]+)":')
 
 
 def changed_places(path: str, lines: Sequence[str], hunks: Sequence[Hunk]) -> tuple[str, ...]:
@@ -39,8 +38,11 @@ def headings(path: str, lines: Sequence[str]) -> Iterator[tuple[int, str]]:
                 nested = line.startswith(" ")
                 parent = parent if nested else key[1]
                 yield index, f"{parent}.{key[1]}" if nested and parent == "jobs" else parent
-    elif pattern := _KEYS.get(suffix):
-        yield from ((i, key[1]) for i, line in enumerate(lines) if (key := pattern.match(line)))
+    elif suffix in ("toml", "ini", "cfg"):
+        yield from ((i, key[1]) for i, line in enumerate(lines) if (key := _TABLE.match(line)))
+    elif suffix == "json":
+        keys = [(i, key) for i, line in enumerate(lines) if (key := _JSON_KEY.match(line))]
+        yield from ((i, key[2]) for i, key in keys if key[1] == keys[0][1][1])
 
 
 def _prose_headings(lines: Sequence[str], *, is_markdown: bool) -> Iterator[tuple[int, str]]:

@@ -71,7 +71,7 @@ _CONFIG = re.compile(
     r"|(?:^|/)(?:\.[^/]+|Makefile|Rakefile|justfile)$"
 )
 _PERIPHERAL = re.compile(
-    r"^(?:docs?|scripts?|tools|build|perf[\w-]*|\.[^/]+)/"
+    r"^docs?/(?!.*\.go$)|^(?:scripts?|tools|build|perf[\w-]*|\.[^/]+)/"
     r"|(?:^|/)(?:examples?|samples?|demos?|bench(?:es|marks?)?|fuzz)/"
 )
 _MINIFIED_LINE = 400

@@ -30,6 +30,8 @@ def parse_message(text: str) -> Message:
         first, rest = f"{first} {continuation}", later
     subject = one_line(first) or "(no message)"
     rest = "\n".join(line.rstrip() for line in rest.split("\n"))
+    # A squash lists the commits that it folds, a paragraph each.
+    rest = re.sub(r"(?m)^(\* .*)\n\n(?=\* )", r"\1\n", rest)
     conventional = _CONVENTIONAL.fullmatch(subject)
     parts = conventional.groupdict("") if conventional else {}
     reverts = _REVERTS.search(rest)

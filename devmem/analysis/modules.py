@@ -58,17 +58,22 @@ def key_files(snapshot: Snapshot, digests: Mapping[str, ModuleDigest]) -> tuple[
 def _digest(path: str, content: bytes) -> ModuleDigest:
     generated = looks_generated(content, "source")
     outline = Outline() if generated else read_outline(path, to_text(content))
-    top_level = [each for each in outline.symbols if "." not in each.name and each.kind != "test"]
+    named = [each for each in outline.symbols if each.kind != "test"]
     extent = Counter[str]()
-    for symbol in outline.symbols:
+    for symbol in named:
         extent[symbol.name.partition(".")[0]] += symbol.end_line - symbol.line + 1
-    shown = [each for each in top_level if each.public] or top_level
-    shown.sort(key=lambda each: (each.kind == "constant", -extent[each.name]))
+    # Go declares methods apart from their type, and then they are what the file holds.
+    declared = {each.name for each in named}
+    outermost = [each for each in named if each.name.rpartition(".")[0] not in declared | {"tests"}]
+    public = [each for each in outermost if each.public and not each.name.startswith("__")]
+    shown = [each for each in public if each.kind != "constant"] or public or outermost
+    shown.sort(key=lambda each: -extent.get(each.name, each.end_line - each.line))
+    doc = outline.doc or (shown[0].doc if shown and shown[0].kind == "class" else "")
     marked = [comment for comment in outline.comments if MARKER.search(comment.text)][:20]
     markers = ((each.line, MARKER.search(redact(each.text, path).text)) for each in marked)
     return ModuleDigest(
         size=len(content),
-        doc=one_line(redact(outline.doc, path).text, 160) if outline.doc else "",
+        doc=one_line(redact(doc, path).text, 160) if doc else "",
         names=tuple(dict.fromkeys(each.name for each in shown))[:4],
         imports=outline.imports,
         markers=tuple(Marker(line, one_line(found[0], 160)) for line, found in markers if found),

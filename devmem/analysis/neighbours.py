@@ -4,41 +4,48 @@ import re
 from collections.abc import Sequence
 from os.path import commonprefix
 
+from devmem.analysis.code.outline import read_outline
 from devmem.analysis.kinds import language
-from devmem.analysis.snapshot import Snapshot
+from devmem.analysis.snapshot import Snapshot, to_text
 from devmem.records.change import Event, FileChange, Mention
 
 _MAX_NAMES = 24
 _MAX_FILES = 600
 _MAX_BYTES = 6 << 20
 _MAX_FILE_BYTES = 400_000
+# Imports stand at the top, and parsing only that is many times faster.
+_HEAD_BYTES = 3000
+_MAX_PARSED_BYTES = 120_000
 _SAME_FAMILY = {"TypeScript": "JavaScript", "C++": "C"}
 # In these, files of one folder see each other without an import.
 _PACKAGE_LANGUAGES = ("Go", "Java", "C#")
 _INDEX_STEMS = ("__init__", "index", "mod", "lib", "main")
 _TEST_AFFIX = re.compile(r"^test_|[._](?:test|spec)$|Tests?$")
+_TEST_FOLDER = re.compile(r"(?:^|/)(?:tests?|__tests__|spec)$")
 
 
 def find_mentions(snapshot: Snapshot, events: Sequence[Event]) -> tuple[Mention, ...]:
-    sought: dict[str, tuple[str, str]] = {}
-    for event in sorted(events, key=lambda event: event.verb == "changed"):
-        symbol = event.before if event.verb == "renamed" and event.before else event.symbol
-        word = symbol.name.rpartition(".")[2]
-        if event.verb != "documented" and _is_telling(symbol.name) and len(sought) < _MAX_NAMES:
-            sought.setdefault(word, (symbol.name, event.old_path or event.path))
+    sought = _sought_words(events)
     if not sought:
         return ()
-    homes = {home for _, home in sought.values()}
     gone = any(event.verb in ("removed", "renamed") for event in events)
-    mentions, bytes_left = [], _MAX_BYTES
-    for path in _candidates(snapshot, homes, with_docs=gone):
+    mentions: list[Mention] = []
+    bytes_left, parse_bytes_left = _MAX_BYTES, _MAX_PARSED_BYTES
+    for path in _candidates(snapshot, {home for _, home in sought.values()}, with_docs=gone):
         content = snapshot.content(path, _MAX_FILE_BYTES)
-        for word, (name, home) in sought.items():
-            if path != home and _has_word(content, word):
-                linked = _is_linked(path, content, name, home)
-                # A common word counts only beside the module or type that it belongs to.
-                if linked or _is_compound(word):
-                    mentions.append(Mention(path, snapshot.kind(path), name, home, linked))
+        words = [
+            word for word, (_, home) in sought.items() if path != home and _has_word(content, word)
+        ]
+        imported: set[str] = set()
+        if words and parse_bytes_left > 0:
+            imported = _imported_by(snapshot, path, content[:_HEAD_BYTES])
+            parse_bytes_left -= min(len(content), _HEAD_BYTES)
+        for word in words:
+            name, home = sought[word]
+            linked = _sees(path, imported, home)
+            # A common word counts only in a file that can see the symbol.
+            if linked or _is_compound(word):
+                mentions.append(Mention(path, snapshot.kind(path), name, home, linked))
         bytes_left -= len(content)
         if bytes_left < 0:
             break
@@ -49,26 +56,39 @@ def namesake_tests(snapshot: Snapshot, files: Sequence[FileChange]) -> tuple[str
     """For each touched source file, the nearest test that is named after it."""
     sources = [file.path for file in files if file.kind == "source"][:_MAX_NAMES]
     stems = {_stem(path) for path in sources}
-    tests = [
-        path
-        for path in (snapshot.entries if stems else ())
-        if ("est" in path or "spec" in path)
-        and _TEST_AFFIX.sub("", _stem(path)) in stems
-        and snapshot.kind(path) == "test"
-    ]
+    alike = [path for path in snapshot.entries if _TEST_AFFIX.sub("", _stem(path)) in stems]
     found = []
     for source in sources:
-        named = [
-            test
-            for test in tests
-            if _TEST_AFFIX.sub("", _stem(test)) == _stem(source)
-            and _family(test) == _family(source)
-            and (_stem(source) not in _INDEX_STEMS or _folder(test) == _folder(source))
+        same = [
+            path
+            for path in alike
+            if _TEST_AFFIX.sub("", _stem(path)) == _stem(source)
+            and _family(path) == _family(source)
         ]
-        if named:
-            found.append(max(named, key=lambda test: (_shared(test, source), -len(test))))
-    touched = {file.path for file in files}
-    return tuple(test for test in dict.fromkeys(found) if test not in touched)
+        rivals = [path for path in same if snapshot.kind(path) == "source"]
+        tests = [
+            test
+            for test in same
+            if snapshot.kind(test) == "test"
+            and (_TEST_AFFIX.search(_stem(test)) or _TEST_FOLDER.search(_folder(test)))
+            # A test belongs to the nearest source file of that name.
+            and all(_distance(test, source) <= _distance(test, rival) for rival in rivals)
+        ]
+        found += sorted(tests, key=lambda test: _distance(test, source))[:1]
+    return tuple(dict.fromkeys(found))
+
+
+def _sought_words(events: Sequence[Event]) -> dict[str, tuple[str, str]]:
+    """Each with the name and the file of its symbol."""
+    sought: dict[str, tuple[str, str]] = {}
+    for event in sorted(events, key=lambda event: event.verb == "changed"):
+        symbol = event.before if event.verb == "renamed" and event.before else event.symbol
+        # Half a project names its main class, and few of those care about one of its fields.
+        is_diffuse = event.verb == "changed" and symbol.kind == "class"
+        if event.verb != "documented" and not is_diffuse and _is_telling(symbol.name):
+            word = symbol.name.rpartition(".")[2]
+            sought.setdefault(word, (symbol.name, event.old_path or event.path))
+    return dict(list(sought.items())[:_MAX_NAMES])
 
 
 def _candidates(snapshot: Snapshot, homes: set[str], *, with_docs: bool) -> list[str]:
@@ -79,7 +99,7 @@ def _candidates(snapshot: Snapshot, homes: set[str], *, with_docs: bool) -> list
         if _family(path) in families or (with_docs and path.endswith((".md", ".rst")))
     ]
     if len(paths) > _MAX_FILES:
-        paths.sort(key=lambda path: -max(_shared(path, home) for home in homes))
+        paths.sort(key=lambda path: min(_distance(path, home) for home in homes))
         tests = [path for path in paths if "test" in path.lower()][: _MAX_FILES // 2]
         paths = list(dict.fromkeys([*tests, *paths]))[:_MAX_FILES]
     return [path for path in paths if snapshot.kind(path) in ("source", "test", "docs")]
@@ -101,17 +121,17 @@ def _has_word(content: bytes, word: str) -> bool:
     return needle in content and re.search(rb"\b%s\b" % re.escape(needle), content) is not None
 
 
-def _is_linked(path: str, content: bytes, name: str, home: str) -> bool:
+def _imported_by(snapshot: Snapshot, path: str, head: bytes) -> set[str]:
+    imports = read_outline(path, to_text(head.rpartition(b"\n")[0])).imports
+    return {target for each in imports for target in snapshot.resolver.resolve(path, each)}
+
+
+def _sees(path: str, imported: set[str], home: str) -> bool:
+    """Whether `path` imports `home` or its package, or is in that package."""
     if language(home) in _PACKAGE_LANGUAGES and _folder(path) == _folder(home):
         return True
-    owner, _, _ = name.rpartition(".")
-    if owner and _has_word(content, owner.rpartition(".")[2]):
-        return True
-    module = _stem(home)
-    if module in _INDEX_STEMS or language(home) == "Go":
-        module = _folder(home).rpartition("/")[2]
-    imported = rb"\b(?:import|from|use|require|include|using)\b[^\n]{0,200}\b%s\b|/%s\"\n"
-    return bool(module) and bool(re.search(imported % ((re.escape(module.encode()),) * 2), content))
+    packages = {_folder(each) for each in imported if _stem(each) in _INDEX_STEMS}
+    return home in imported or f"{_folder(home) or '.'}/" in imported or _folder(home) in packages
 
 
 def _family(path: str) -> str:
@@ -127,5 +147,6 @@ def _stem(path: str) -> str:
     return path.rpartition("/")[2].rpartition(".")[0]
 
 
-def _shared(one: str, other: str) -> int:
-    return commonprefix([one, other]).count("/")
+def _distance(one: str, other: str) -> int:
+    """Steps between the folders of two files."""
+    return one.count("/") + other.count("/") - 2 * commonprefix([one, other]).count("/")

@@ -124,4 +124,4 @@ def _purpose(
     for name, digest in own.items():
         weights[name.partition("/")[0].partition(".")[0]] += digest.size
     names = [name for name, _ in weights.most_common(7) if name not in ("__init__", "index", "mod")]
-    return ", ".join(names[:6]) + ("…" if len(weights) > 7 else "")
+    return f"{'mainly' if len(weights) > 7 else 'holds'} {', '.join(names[:6])}" if names else ""

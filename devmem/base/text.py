@@ -15,7 +15,10 @@ def printable(text: str) -> str:
 
 def one_line(text: str, limit: int = 200) -> str:
     line = " ".join(printable(text).split())
-    return line if len(line) <= limit else line[: limit - 1].rstrip() + "…"
+    if len(line) <= limit:
+        return line
+    whole_words = line[:limit].rpartition(" ")[0]
+    return (whole_words if len(whole_words) > limit / 2 else line[: limit - 1]) + "…"
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:

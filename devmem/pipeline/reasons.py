@@ -1,6 +1,7 @@
 """Finds where a commit says why it was made."""
 
 import re
+from collections.abc import Callable, Sequence
 
 from msgspec import Struct
 
@@ -8,7 +9,13 @@ from devmem.records.change import Change, FileChange
 
 _MAX_LENGTH = 1500
 _ITEM = re.compile(r"\s{0,3}[-*+]\s+(?=\S)")
-_ROLE = re.compile(r":(?:issue|pr|pull):`#?(\d+)`")
+# reStructuredText roles and markdown links, down to their words.
+_MARKUP: tuple[tuple[re.Pattern[str], str | Callable[[re.Match[str]], str]], ...] = (
+    (re.compile(r":(?:issue|pr|pull):?`?#?(\d+)`"), r"#\1"),
+    (re.compile(r":(ghsa|cve):`([\w-]+)`"), lambda role: f"{role[1].upper()}-{role[2]}"),
+    (re.compile(r":\w+:(?=`)|(?<=`)`"), ""),
+    (re.compile(r"\[([^\[\]]+)\]\([^()]+\)"), r"\1"),
+)
 _EXPLAINS = re.compile(
     r"\b(?:because|since|so that|otherwise|avoid|prevent|work ?around|due to|in order to|must|"
     r"needed|needs? to|can't|cannot|doesn't|does not|would|instead)\b",
@@ -27,7 +34,7 @@ def stated_reasons(change: Change) -> tuple[Reason, ...]:
     reasons = []
     if change.message.body:
         reasons.append(Reason(_shortened(change.message.body), "the commit message"))
-    for file in change.own_files:
+    for file in change.files:
         if (entries := changelog_entries(file)) and len(reasons) < 2:
             text = entries[0] if len(entries) == 1 else "\n".join(f"- {each}" for each in entries)
             reasons.append(Reason(_shortened(text), "", file.path))
@@ -42,6 +49,12 @@ def stated_reasons(change: Change) -> tuple[Reason, ...]:
     ]
     # Among many, any one would be about a detail.
     return tuple(comments) if len(comments) <= 2 else ()
+
+
+def gist(reasons: Sequence[Reason]) -> str:
+    """The first paragraph that is prose, and not a list of squashed commits."""
+    paragraphs = (each for reason in reasons for each in reason.text.split("\n\n"))
+    return next((each for each in paragraphs if not each.startswith("* ")), "")
 
 
 def changelog_entries(file: FileChange) -> list[str]:
@@ -64,7 +77,9 @@ def changelog_entries(file: FileChange) -> list[str]:
         entry = " ".join(" ".join(item).split())
         words = set(re.findall(r"\w+", entry))
         if len(words & removed) <= 0.7 * len(words):
-            entries.append(re.sub(r":\w+:(?=`)", "", _ROLE.sub(r"#\1", entry)).replace("``", "`"))
+            for pattern, replacement in _MARKUP:
+                entry = pattern.sub(replacement, entry)
+            entries.append(entry)
     return entries
 
 

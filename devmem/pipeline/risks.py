@@ -41,7 +41,7 @@ def find_risks(change: Change) -> tuple[Risk, ...]:
     risks = [Risk("declared_breaking")] if change.message.breaking else []
     if change.merge and change.merge.by_hand:
         risks.append(Risk("hand_merged", change.merge.by_hand))
-    for finder in (_file_risks,) if change.merge else (_api_risks, _dependency_risks, _file_risks):
+    for finder in (_api_risks, _dependency_risks, _file_risks):
         risks += (risk for risk in finder(change) if risk.subjects)
     return tuple(risks)
 

@@ -114,7 +114,7 @@ class Mention(Struct, frozen=True):
     name: str
     defined_in: str
     linked: bool
-    """It also names the defining module, or shares its package."""
+    """It imports the defining module or its package, or is in that package."""
 
 
 class Merge(Struct, frozen=True):

@@ -1,10 +1,8 @@
 """The jinja2 environment. Values are never evaluated; filters make them safe for markdown."""
 
-import re
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache
-from os.path import commonprefix
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemBytecodeCache, FileSystemLoader, StrictUndefined
@@ -14,6 +12,7 @@ from devmem.base.paths import cache_dir, resource_dir
 from devmem.base.text import counted, one_line
 from devmem.render import markdown
 from devmem.render.mermaid import flowchart
+from devmem.render.signatures import signature_difference
 
 
 class _BestEffortCache(FileSystemBytecodeCache):
@@ -44,18 +43,6 @@ def _codes(items: Iterable[str], most: int = 6) -> str:
     return _listed(map(markdown.code, items), most)
 
 
-def _difference(before: str, after: str) -> str:
-    """Two signatures, less the parameters that both start and end with."""
-    old, new = (re.split(r"(?<=[,(])", signature) for signature in (before, after))
-    start = len(commonprefix([old, new]))
-    end = len(commonprefix([old[start:][::-1], new[start:][::-1]]))
-    if len(before) + len(after) < 80:
-        start = end = 0
-    middles = ("".join(parts[start : len(parts) - end]).strip(" ,") for parts in (old, new))
-    was, now = (markdown.code(one_line(middle, 160)) if middle else "" for middle in middles)
-    return f"{was} → {now}" if was and now else f"gains {now}" if now else f"loses {was}"
-
-
 def _size(size: int) -> str:
     return f"{size / 1e6:,.1f} MB" if size >= 1e6 else f"{size / 1e3:,.1f} kB"
 
@@ -82,7 +69,7 @@ def _environment() -> Environment:
         counted=counted,
         one_line=one_line,
         size=_size,
-        difference=_difference,
+        difference=signature_difference,
         enquote='"{}"'.format,
     )
     return environment

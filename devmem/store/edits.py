@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-# Generated lines keep what changes by itself (counts, numbers, hashes) in a closing parenthesis.
-_VOLATILE = re.compile(r" \([^()]*\)$")
+# Generated lines keep what changes by itself (counts, numbers, hashes) in parentheses.
+_VOLATILE = re.compile(r" \([^()]*\)")
 
 
 class Edit(Struct, frozen=True):

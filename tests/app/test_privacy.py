@@ -19,7 +19,8 @@ def test_secrets_reach_no_request_note_view_or_log(repo, server, home):
     server.respond = echo_a_secret
     repo.use_model(server, share_findings=True)
     files = {
-        "db.py": f'"""Uses {URL}."""\n\n# TODO: rotate {TOKEN}\ndef connect(url="{URL}"):\n    pass\n',
+        "db.py": f'"""Uses {URL}."""\n\n# TODO: rotate {TOKEN}\n'
+        f'def connect(url="{URL}"):\n    pass\n',
         "bare.py": f"FALLBACK = {PASSWORD!r}\n",
         "requirements.txt": f"lib @ https://ci:{PASSWORD}@example.com/lib.zip\n",
         "README.md": f"# Shop\n\nConnect to the shop with {URL} and {TOKEN} today.\n",

@@ -1,4 +1,7 @@
-"""Opt-in: DEVMEM_TEST_OLLAMA=http://127.0.0.1:PORT DEVMEM_TEST_MODEL=NAME uv run pytest -s -k real_ollama"""
+"""Opt-in, against a running Ollama:
+
+DEVMEM_TEST_OLLAMA=http://127.0.0.1:PORT DEVMEM_TEST_MODEL=NAME uv run pytest -n0 -s -k real_ollama
+"""
 
 import os
 

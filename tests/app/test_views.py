@@ -7,12 +7,12 @@ from devmem.base.text import estimate_tokens
 from tests.support.repo import section
 
 PROJECT = {
-    "README.md": "# Shop\n\n[![ci](a.svg)](b)\n\nShop sells [odd socks](https://x.example) by post.\n"
+    "README.md": "# Shop\n\n[![ci](a.svg)](b)\n\nShop sells [odd socks](socks.md) by post.\n"
     "\n## Features\n\n- **Fast** checkout\n",
     "pyproject.toml": '[project]\nname = "shop"\nversion = "1.0"\nrequires-python = ">=3.11"\n'
     'dependencies = ["flask>=3"]\n[dependency-groups]\ndev = ["pytest"]\n',
     "shop/__init__.py": '"""The web shop."""\n',
-    "shop/money.py": '"""Amounts in cents."""\n\nclass Money:\n    pass  # TODO: other currencies\n',
+    "shop/money.py": '"""Amounts in cents."""\n\nclass Money:\n    pass  # TODO: add euros\n',
     "shop/cart.py": "from .money import Money\n\ndef total():\n    return Money()\n",
     "tests/test_cart.py": "def test_total():\n    pass\n",
 }
@@ -35,9 +35,9 @@ def test_install_gives_a_first_brain_from_the_tree(shop):
     for name, words in {
         "Stack": "- Depends on: `flask`",
         "Layout": "- `shop/`: The web shop. (3 files)",
-        "Key files": "- `shop/money.py`: Amounts in cents. `Money` (imported by 1)",
+        "Key files": "- `shop/money.py`: Amounts in cents. Defines `Money` (imported by 1)",
         "Features": "- Fast checkout (`README.md`)",
-        "Known issues": "- TODO: other currencies (`shop/money.py:4`)",
+        "Known issues": "- TODO: add euros (`shop/money.py:4`)",
     }.items():
         assert words in section(brain, name)
     assert shop.git("status", "--porcelain") == ""

@@ -38,7 +38,8 @@ def test_unknown_fields_are_passed_over():
 
 
 def test_a_withdrawal_needs_only_its_data_block():
-    note = f'<!-- devmem\n{{"format":1,"commit":"{COMMIT}","revision":3,"author":"static","withdrawn":true}}\n-->'
+    data = f'"format":1,"commit":"{COMMIT}","revision":3,"author":"static","withdrawn":true'
+    note = f"<!-- devmem\n{{{data}}}\n-->"
     assert read_note(note.encode(), COMMIT).data.withdrawn
 
 

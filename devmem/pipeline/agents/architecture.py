@@ -1,14 +1,15 @@
 """Architecture: how the touched modules connect, and the risks that follow from facts."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from os.path import commonprefix
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from devmem.analysis.kinds import is_peripheral
 from devmem.pipeline.grounding import Ground
 from devmem.pipeline.risks import Risk, find_risks
-from devmem.records.change import Change, FileChange
+from devmem.records.change import Change, FileChange, ImportEdge
 from devmem.records.graph import Link, Node
 
 _MAX_MODULES = 8
@@ -35,7 +36,10 @@ class Architecture(Struct, frozen=True):
 def analyse(change: Change) -> Architecture:
     modules = [file for file in change.own_files if file.kind == "source" and _acts_anew(file)]
     heaviest = sorted(modules, key=lambda file: -file.added - file.removed)[:_MAX_MODULES]
-    links = list(_links(change, heaviest))
+    by_ends: dict[tuple[str, str], Link] = {}
+    for link in _links(change, heaviest):
+        by_ends.setdefault((link.source, link.target), link)
+    links = list(by_ends.values())
     drawn = links[:_MAX_LINKS]
     return Architecture(
         modules=tuple(file.path for file in modules),
@@ -63,24 +67,32 @@ def _links(change: Change, modules: list[FileChange]) -> Iterator[Link]:
     touched = {file.path for file in modules}
     edges = [(file, edge) for file in modules for edge in file.imports]
     inside = [(file, edge) for file, edge in edges if edge.internal]
+    yield from _rewired(inside)
+    yield from (
+        Link(file.path, edge.target, "kept") for file, edge in inside if edge.state == "used"
+    )
+    # An import that the change does not use is drawn only where it keeps a module from floating.
+    joined = {
+        end for file, edge in inside if edge.state != "kept" for end in (file.path, edge.target)
+    }
     for file, edge in inside:
-        if edge.state == "added" or edge.state == "removed":
-            label = _LABELS[edge.state] if file.status in ("modified", "renamed") else ""
-            yield Link(file.path, edge.target, edge.state, label)
-    for file, edge in inside:
-        if edge.state == "used" or (edge.state == "kept" and edge.target in touched):
+        if edge.target in touched and not joined >= {file.path, edge.target}:
+            joined |= {file.path, edge.target}
             yield Link(file.path, edge.target, "kept")
     users: dict[tuple[str, str], list[str]] = {}
     for mention in change.mentions:
-        if mention.linked and mention.kind == "source" and mention.defined_in in touched:
+        is_product = mention.kind == "source" and not is_peripheral(mention.path)
+        if mention.linked and is_product and mention.defined_in in touched:
             users.setdefault((mention.path, mention.defined_in), []).append(mention.name)
-    imported = {(file.path, edge.target) for file, edge in inside}
-    pairs = sorted((pair for pair in users if pair not in imported), key=lambda p: -len(users[p]))
-    for pair in pairs[:_MAX_USERS]:
+    for pair in sorted(users, key=lambda pair: -len(users[pair]))[:_MAX_USERS]:
         names = [name.rpartition(".")[2] for name in users[pair]]
         yield Link(*pair, "mentions", ", ".join(names[:2]))
+    yield from _rewired((file, edge) for file, edge in edges if not edge.internal)
+
+
+def _rewired(edges: Iterable[tuple[FileChange, ImportEdge]]) -> Iterator[Link]:
     for file, edge in edges:
-        if not edge.internal and (edge.state == "added" or edge.state == "removed"):
+        if edge.state == "added" or edge.state == "removed":
             label = _LABELS[edge.state] if file.status in ("modified", "renamed") else ""
             yield Link(file.path, edge.target, edge.state, label)
 

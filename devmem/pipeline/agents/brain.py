@@ -35,9 +35,11 @@ def analyse(change: Change, entries: Iterable[ChangelogEntry]) -> tuple[BrainEnt
         for file in change.of_kind("source")
         if file.status != "deleted" and not is_peripheral(file.path)
     ]
-    if not sources:
-        return ()
     added = [event for event in change.events if event.verb == "added" and event.api]
+    # "Add" starts many a message. A feature brings something new, or is announced as one.
+    is_announced = change.message.type.startswith("feat") or change.of_kind("changelog")
+    if not sources or not (added or is_announced or any(f.status == "added" for f in sources)):
+        return ()
     anchor = max(added, key=lambda each: each.symbol.end_line - each.symbol.line, default=None)
     path = anchor.path if anchor else max(sources, key=lambda file: file.added).path
     return tuple(

@@ -9,7 +9,7 @@ from devmem.base.text import one_line
 from devmem.pipeline.grounding import Ground
 from devmem.pipeline.reasons import changelog_entries
 from devmem.records.build import ChangelogEntry, ChangelogGroup
-from devmem.records.change import Change
+from devmem.records.change import Change, FileChange
 
 _MAX_OWN_ENTRIES = 4
 _BY_TYPE: dict[str, ChangelogGroup] = {
@@ -22,17 +22,17 @@ _BY_TYPE: dict[str, ChangelogGroup] = {
     "deps": "Dependencies",
     "security": "Security",
 }
+_CHECKERS = r"(?:lint(?:er|s)?|clippy|mypy|pyright|ruff|typing|\w*fmt|formatting)\b"
+_UPGRADE = re.compile(r"\b(?:bump|updat|upgrad|pin\b|dep(?:s\b|endenc))", re.IGNORECASE)
+_COMMENT = re.compile(r"\s*(?:#(?!\w|\[|!)|//|/\*|\* |\*/|$)")
 # Tried in order, on the text after any `area:` prefix.
 _BY_WORDS: tuple[tuple[ChangelogGroup, str], ...] = (
     ("Changed", r"^revert"),
     ("Security", r"\b(?:cve-\d|ghsa|vulnerabilit)"),
     ("Removed", r"^(?:remov|drop|delet)"),
     ("Deprecated", r"^deprecat|\b(?:is|are) (?:now )?deprecated"),
-    (
-        "Internal",
-        r"^(?:refactor|clean ?up|tidy|reformat|simplify|wip\b|(?:re)?run \w*(?:fmt|format))",
-    ),
-    ("Internal", r"^(?:fix|address|silence)\b.{0,20}\b(?:lint|clippy|mypy|warnings?|formatting)\b"),
+    ("Internal", r"^(?:refactor|clean ?up|tidy|reformat|simplify|wip\b|lint\b)"),
+    ("Internal", r"^(?:fix|address|silence|ignore|apply|run|update)\b.{0,20}\b" + _CHECKERS),
     ("Documentation", r"\b(?:typos?|docstrings?|doc comments?)\b|^document\b"),
     ("Fixed", r"^(?:(?:hot|bug)?fix|correct|prevent|avoid|resolve|repair|guard|do(?:n't| not))"),
     ("Performance", r"^(?:speed|optimi[sz])|\b(?:faster|performance)\b"),
@@ -49,7 +49,7 @@ class Answer(Struct, frozen=True):
 
 def analyse(change: Change) -> tuple[ChangelogEntry, ...]:
     """A merge has none: the commits that it brings in have their own."""
-    if change.merge:
+    if change.merge or not (change.files or change.history_is_cut):
         return ()
     message = change.message
     if _is_release(change):
@@ -84,12 +84,14 @@ def _is_release(change: Change) -> bool:
 def _group(change: Change, text: str) -> ChangelogGroup:
     if change.message.breaking:
         return "Breaking"
-    typed = _BY_TYPE.get(change.message.type)
-    by_files = _group_by_files(change)
-    if typed:
-        return "Dependencies" if typed == "Internal" and by_files == "Dependencies" else typed
-    if by_files:
-        return by_files
+    typed, by_files = _BY_TYPE.get(change.message.type), _group_by_files(change)
+    is_upgrade = _UPGRADE.search(change.message.subject) and not change.of_kind("changelog")
+    if is_upgrade and typed in (None, "Internal") and any(f.dependencies for f in change.files):
+        return "Dependencies"
+    if typed == "Fixed" and by_files == "Internal" and not change.of_kind("manifest", "config"):
+        return "Internal"
+    if decided := typed or by_files:
+        return decided
     wording = re.sub(r"^[\w/,. -]{1,30}: ", "", text).lower()
     group = next((group for group, words in _BY_WORDS if re.search(words, wording)), None)
     verbs = {event.verb for event in change.events if event.api}
@@ -107,16 +109,23 @@ def _group_by_files(change: Change) -> ChangelogGroup | None:
         if file.kind in ("docs", "changelog")
         or file.path.startswith(("docs/", "examples/"))
         or (file.symbols and all(each.aspect == "docs" for each in file.symbols))
+        or _only_comments_changed(file)
     }
     rest = [file for file in files if file.path not in documented]
     if any(file.kind in ("source", "other") and not is_peripheral(file.path) for file in rest):
         return None
-    if any(file.dependencies or file.kind == "submodule" for file in rest):
-        runtime = any(not each.group for file in rest for each in file.dependencies)
-        return "Dependencies" if runtime or not documented else "Documentation"
+    needed = (not each.group for file in rest for each in file.dependencies)
+    if any(needed) or change.of_kind("submodule"):
+        return "Dependencies"
     if any(file.kind == "manifest" for file in rest) and change.of_kind("changelog"):
         return None
     return "Documentation" if documented and len(documented) >= len(rest) else "Internal"
+
+
+def _only_comments_changed(file: FileChange) -> bool:
+    lines = (*file.added_lines, *file.removed_lines)
+    is_edit = file.kind == "source" and file.status == "modified" and not file.symbols
+    return is_edit and bool(lines) and all(_COMMENT.match(line.text) for line in lines)
 
 
 def _sentence(text: str) -> str:

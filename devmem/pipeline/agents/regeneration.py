@@ -3,9 +3,11 @@
 from msgspec import Struct
 from msgspec.structs import replace
 
+from devmem.analysis.code.languages import is_parsed
 from devmem.pipeline.agents.summary import Summary
 from devmem.pipeline.agents.validation import Validation
 from devmem.pipeline.grounding import Ground
+from devmem.pipeline.reasons import gist
 from devmem.records.change import Change, Event
 from devmem.records.project import DependencyChange
 
@@ -38,11 +40,12 @@ def analyse(change: Change, prompt: str, summary: Summary, validation: Validatio
         if event in chosen:
             steps.setdefault(event.path, []).append(event)
     for file in change.own_files:
-        if file.kind == "source" and not (file.symbols or file.whitespace_only) and len(steps) < 8:
+        is_told = file.symbols or file.whitespace_only or (events and is_parsed(file.path))
+        if file.kind == "source" and not is_told and len(steps) < 8:
             steps[file.path] = []
     return Regeneration(
         goal=prompt or change.message.description,
-        why=summary.reasons[0].text.partition("\n\n")[0] if summary.reasons else "",
+        why=gist(summary.reasons),
         steps=steps,
         more_steps=len(events) - len(chosen),
         dependencies=summary.dependencies if steps else (),

@@ -1,6 +1,7 @@
 """Summary: why the commit was made, and what it did to symbols and dependencies."""
 
 from collections import Counter
+from collections.abc import Sequence
 from typing import get_args
 
 from msgspec import Struct
@@ -8,7 +9,7 @@ from msgspec.structs import replace
 
 from devmem.base.text import counted, one_line
 from devmem.pipeline.grounding import Ground
-from devmem.pipeline.reasons import Reason, stated_reasons
+from devmem.pipeline.reasons import Reason, gist, stated_reasons
 from devmem.records.change import Change, Event, Verb
 from devmem.records.project import DependencyChange
 
@@ -35,17 +36,23 @@ class Summary(Struct, frozen=True):
 def analyse(change: Change) -> Summary:
     events: dict[str, dict[Verb, list[Event]]] = {}
     for verb in get_args(Verb):
-        for event in sorted(change.events, key=lambda event: not event.api):
+        for event in sorted(change.events, key=_weight, reverse=True):
             if event.verb == verb:
                 events.setdefault(event.path, {}).setdefault(verb, []).append(event)
-    every = dict.fromkeys(each for file in change.files for each in file.dependencies)
-    declared = tuple(each for each in every if each.group not in ("locked", "indirect"))
+    every = [each for file in change.files for each in file.dependencies]
+    declared = _net([each for each in every if each.group not in ("locked", "indirect")])
     names = {each.name for each in declared}
     return Summary(
         reasons=stated_reasons(change),
         events=events,
         dependencies=declared,
-        locked=tuple(each for each in every if each.name not in names),
+        locked=_net(
+            [
+                each
+                for each in every
+                if each.name not in names and each.group in ("locked", "indirect")
+            ]
+        ),
         small_edit=_small_edit(change),
     )
 
@@ -59,8 +66,8 @@ def headline(change: Change, summary: Summary) -> str:
     """The summary as a line of plain text."""
     if summary.account:
         return one_line(summary.account, 1000)
-    if summary.reasons:
-        return one_line(summary.reasons[0].text.partition("\n\n")[0], 300)
+    if reason := gist(summary.reasons):
+        return one_line(reason, 300)
     verbs = Counter(event.verb for event in change.events)
     parts = []
     for verb in sorted(verbs, key=get_args(Verb).index):
@@ -75,6 +82,23 @@ def headline(change: Change, summary: Summary) -> str:
         ]
     text = "; ".join(parts)
     return one_line(f"{text[0].upper()}{text[1:]}.", 300)
+
+
+def _weight(event: Event) -> tuple[bool, int]:
+    return event.api, event.members
+
+
+def _net(changes: Sequence[DependencyChange]) -> tuple[DependencyChange, ...]:
+    """One for each package. One that only moved between files or groups has not changed."""
+    merged: dict[tuple[str, bool], DependencyChange] = {}
+    for each in changes:
+        first = merged.setdefault((each.name, not each.group), each)
+        merged[each.name, not each.group] = replace(
+            first,
+            before=each.before if first.before is None else first.before,
+            after=each.after if first.after is None else first.after,
+        )
+    return tuple(each for each in merged.values() if each.before != each.after)
 
 
 def _small_edit(change: Change) -> str:

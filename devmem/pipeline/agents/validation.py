@@ -33,8 +33,9 @@ def analyse(change: Change) -> Validation:
     for file in change.files:
         found = [each for each in file.symbols if each.symbol.kind == "test"]
         for each in found:
-            tests[each.change].append(each.symbol.name)
-        if file.kind == "test" and not found and not file.whitespace_only:
+            tests[each.change].append(each.symbol.name.rpartition(" > ")[2].removeprefix("tests."))
+        is_edited = (file.added or file.removed) and not file.whitespace_only
+        if file.kind == "test" and is_edited and not found:
             unnamed.append(file.path)
     moved = set(tests["added"]) & set(tests["removed"])
     for kind in ("added", "removed"):
