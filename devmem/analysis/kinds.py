@@ -58,7 +58,7 @@ _CHANGELOG = re.compile(
     re.IGNORECASE,
 )
 _TEST = re.compile(
-    r"(?:^|/)(?:(?:\w+[-_.])?[Tt]ests?|__tests__|spec|e2e|testdata)/"
+    r"(?:^|/)(?:(?:\w+[-_.])?[Tt]ests?|__tests__|spec|e2e|testdata)/|^t/"
     r"|(?:^|/)(?:test_[^/]*\.(?:py|rb|c|cc|cpp)|conftest\.py|tests?\.(?:py|rs|js|ts))$"
     r"|[._](?:test|spec)\.\w+$|[a-z0-9]Tests?\.(?:java|cs|php|kt|swift)$"
 )

@@ -13,7 +13,9 @@ from devmem.records.code import Outline
 from devmem.records.project import KeyFile, Marker, ModuleDigest
 from devmem.redact.secrets import redact
 
-MARKER = re.compile(r"\b(?:TODO|FIXME|HACK|XXX|BUG)\b(?:\([^)]*\))?[: -]+\S.*", re.DOTALL)
+MARKER = re.compile(
+    r"\b(?:(?:TODO|FIXME)(?:\([^()]{,40}\))?[: -]|(?:HACK|XXX|BUG):)[: -]*\w.*", re.DOTALL
+)
 _MAX_MODULES = 400
 _MAX_BYTES = 5 << 20
 _MAX_FILE_BYTES = 400_000

@@ -17,6 +17,17 @@ from devmem.records.project import Folder, Manifest, ModuleDigest, Project
 
 _README = re.compile(r"readme(?:\.(?:md|rst|txt))?", re.IGNORECASE)
 _FRONT_FILES = re.compile(r"(?:src/)?(?:__init__|index|mod|lib|doc)\.\w+")
+_ECOSYSTEMS = {
+    **dict.fromkeys(("JavaScript", "TypeScript", "Vue", "Svelte", "CSS"), ("npm",)),
+    **dict.fromkeys(("Java", "Kotlin", "Scala"), ("maven", "gradle")),
+    **dict.fromkeys(("C", "C++"), ("cmake", "make")),
+    "Python": ("python",),
+    "Go": ("go",),
+    "Rust": ("cargo",),
+    "C#": ("nuget",),
+    "Ruby": ("rubygems",),
+    "PHP": ("composer",),
+}
 _MAX_MANIFESTS = 40
 _MAX_FOLDERS = 24
 _PURPOSES: dict[FileKind, str] = {
@@ -36,7 +47,8 @@ def read_project(snapshot: Snapshot, cache: dict[str, ModuleDigest]) -> Project:
     sources = [path for path in sources if not is_peripheral(path)] or sources
     digests = digest_modules(snapshot, sources, cache)
     manifests = _manifests(snapshot, kinds)
-    main = next((each for each in manifests if each.name and "/" not in each.path), None)
+    languages = Counter(map(language, sources)).most_common(6)
+    main = _main_manifest(manifests, [name for name, _ in languages[:2]])
     readme = next(filter(_README.fullmatch, kinds), "")
     readme_text = snapshot.redacted_text(readme).replace("\r\n", "\n") if readme else ""
     description, source = introduction(readme_text), readme
@@ -44,12 +56,12 @@ def read_project(snapshot: Snapshot, cache: dict[str, ModuleDigest]) -> Project:
         description, source = one_line(main.description, 500), main.path
     managers = package_managers(kinds)
     return Project(
-        name=main.name if main else "",
+        name=main.name if main and "/" not in main.path else "",
         description=description,
         description_source=source,
         paths=frozenset(kinds),
-        languages=tuple(Counter(map(language, sources)).most_common(6)),
-        manifests=tuple(manifests),
+        languages=tuple(languages),
+        package=main,
         tools=notable(manifests) | ({"Package managers": managers} if managers else {}),
         test_commands=commands_for_tests(
             (), [main.path] if main else sources[:1], kinds, snapshot.manifest
@@ -71,6 +83,17 @@ def _manifests(snapshot: Snapshot, kinds: Mapping[str, FileKind]) -> list[Manife
     ]
     paths.sort(key=lambda path: path.count("/"))
     return [manifest for path in paths[:_MAX_MANIFESTS] if (manifest := snapshot.manifest(path))]
+
+
+def _main_manifest(manifests: Sequence[Manifest], languages: Sequence[str]) -> Manifest | None:
+    """One for the main languages: a C project's package.json, say, is only for its tools."""
+    fitting = [
+        manifest
+        for name in languages or _ECOSYSTEMS
+        for manifest in manifests
+        if manifest.ecosystem in _ECOSYSTEMS.get(name, ())
+    ]
+    return min(fitting, key=lambda each: (each.path.count("/"), not each.name), default=None)
 
 
 def _folders(

@@ -174,6 +174,6 @@ def _gather(
 
 def _earlier_facts(workspace: Workspace, commit: str, paths: Collection[str]) -> list[Fact]:
     """From its ancestors only: a note must not quote a build that may stay unpublished."""
-    builds = [entry.data for entry in reversed(read_timeline(workspace).entries)]
+    builds = [entry.data for entry in read_timeline(workspace).entries]
     facts = [fact for fact in fold(builds, paths) if fact.commit != commit][:20]
     return [fact for fact in facts if is_ancestor(workspace.repository, fact.commit, commit)]

@@ -69,5 +69,5 @@ def _brain(workspace: Workspace, objects: Objects, head: str, entries: Sequence[
     project = read_project(snapshot, digests)
     if cached != digests.keys():
         dump(path, digests)
-    facts = fold((each.data for each in reversed(entries)), project.paths)
+    facts = fold((each.data for each in entries), project.paths)
     return render("views/brain.md", project=project, facts=facts)

@@ -79,7 +79,7 @@ class Project(Struct, frozen=True):
     paths: frozenset[str]
     languages: tuple[tuple[str, int], ...]
     """With their numbers of files, most first."""
-    manifests: tuple[Manifest, ...]
+    package: Manifest | None
     tools: dict[str, tuple[str, ...]]
     """By role."""
     test_commands: tuple[str, ...]

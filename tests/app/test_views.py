@@ -53,6 +53,13 @@ def test_a_feature_follows_its_file_and_lapses_with_its_code(shop):
     assert "coupons" not in shop.view("project-brain.md")
 
 
+def test_a_reverted_feature_lapses_and_returns_with_the_reverts_revert(shop):
+    shop.commit("feat: bigger carts", {"shop/cart.py": PROJECT["shop/cart.py"] + "_SIZE = 9\n"})
+    for expected in (False, True):
+        shop.git("revert", "--no-edit", "HEAD")
+        assert ("Bigger carts" in shop.devmem("show", "brain").stdout) is expected
+
+
 def test_views_show_only_this_branch(shop):
     shop.git("checkout", "-qb", "side")
     shop.build(*feature("coupons"))

@@ -63,22 +63,29 @@ def enrich(
 
 
 def fold(builds: Iterable[BuildData], paths: Collection[str]) -> list[Fact]:
-    """What still holds, newest first, given builds from oldest to newest and today's paths."""
-    facts: dict[tuple[str, str], Fact] = {}
+    """What still holds, given today's paths. Builds and facts are newest first."""
+    facts: list[Fact] = []
+    settled: set[tuple[str, str]] = set()
+    # Walking back from today, each build is met after all that could have undone it.
+    current_paths: dict[str, str] = {}
+    removed: set[tuple[str, str]] = set()
+    reverted: set[str] = set()
     for build in builds:
-        renamed = {file.old_path: file.path for file in build.files if file.old_path}
-        removed = {(each.path, each.name) for each in build.symbols if each.change == "removed"}
-        for key, fact in list(facts.items()) if renamed or removed or build.reverts else ():
-            entry = fact.entry
-            if fact.commit == build.reverts or (entry.path, entry.symbol) in removed:
-                del facts[key]
-            elif entry.path in renamed:
-                facts[key] = Fact(replace(entry, path=renamed[entry.path]), fact.commit)
-        for entry in build.brain:
-            subject = entry.path if entry.section == "key_files" else entry.text.casefold()
-            facts.pop((entry.section, subject), None)
-            if not entry.remove:
-                facts[entry.section, subject] = Fact(entry, build.commit)
-    return [
-        fact for fact in reversed(facts.values()) if not fact.entry.path or fact.entry.path in paths
-    ]
+        if build.commit in reverted:
+            continue
+        reverted.add(build.reverts)
+        for entry in reversed(build.brain):
+            path = current_paths.get(entry.path, entry.path)
+            key = (entry.section, path if entry.section == "key_files" else entry.text.casefold())
+            holds = not path or (path in paths and (path, entry.symbol) not in removed)
+            if holds and not entry.remove and key not in settled:
+                facts.append(Fact(replace(entry, path=path), build.commit))
+            settled.add(key)
+        removed.update(
+            (current_paths.get(each.path, each.path), each.name)
+            for each in build.symbols
+            if each.change == "removed"
+        )
+        for file in (file for file in build.files if file.old_path):
+            current_paths[file.old_path] = current_paths.get(file.path, file.path)
+    return facts

@@ -11,7 +11,7 @@ from devmem.render.terminal.styles import Span, plain
 # Accented Latin, Cyrillic, dashes, quotes, arrows and box drawing take one column a character.
 # Knowing so spares most documents the import of wcwidth.
 _NEEDS_MEASURING = re.compile(
-    "[^\n\x1b -~\xa0-\xac\xae-\u024f\u0400-\u045f\u2010-\u2027\u2190-\u21ff\u2500-\u259f\u2713]"
+    "[^\n\x1b -~\xa0-\xac\xae-\u024f\u0400-\u045f\u2010-\u2027\u2190-\u21ff\u2500-\u25e6\u2713]"
 )
 _WORD_JOINTS = "/-_.,&?="
 

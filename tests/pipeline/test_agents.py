@@ -1,0 +1,215 @@
+import pytest
+
+from devmem.render.signatures import signature_difference
+
+RISKS, TESTS = "Risks & Tradeoffs", "Test & Validation Plan"
+TOTAL = "def cart_total(prices):\n    kept = [p for p in prices if p]\n    return sum(kept)\n"
+ROUNDED = TOTAL.replace("sum(kept)", "round(sum(kept))")
+CALLER = "from shop.cart import cart_total\n\ndef pay(prices):\n    return cart_total(prices)\n"
+SHOP = {"shop/__init__.py": "", "shop/cart.py": TOTAL, "shop/pay.py": CALLER}
+
+
+def manifest(*dependencies, version="1.0"):
+    return f'[project]\nname = "shop"\nversion = "{version}"\ndependencies = {list(dependencies)}\n'
+
+
+@pytest.mark.parametrize(
+    ("path", "source"),
+    [
+        ("a.py", "def go(): pass"),
+        ("a.js", "function go() {}"),
+        ("a.ts", "export const go = (): void => {}"),
+        ("a.go", "package a\nfunc go_() {}"),
+        ("a.rs", "fn go() {}"),
+        ("A.java", "class go {}"),
+        ("a.c", "void go(void) {}"),
+        ("a.cpp", "class go {};"),
+        ("A.cs", "class go {}"),
+        ("a.rb", "def go\nend"),
+        ("a.php", "<?php function go() {}"),
+    ],
+)
+def test_every_parsed_language_gives_symbols(build_of, path, source):
+    (symbol,) = build_of({}, {path: source + "\n"}).data.symbols
+    assert (symbol.change, symbol.path, symbol.name.rstrip("_")) == ("added", path, "go")
+
+
+def test_another_language_gives_a_file_level_build(build_of):
+    build = build_of({}, {"Main.kt": "fun main() {}\n"})
+    assert build.data.symbols == ()
+    assert build.sections["Files Changed"] == "- `Main.kt`: added, +1"
+    assert "Edit Main.kt." in build.sections["Regeneration Prompt"]
+
+
+def test_a_section_with_nothing_to_say_is_one_line(build_of):
+    build = build_of({"a.md": "# A\n\n## Post\n"}, {"a.md": "# A\n\n## Post\n" + "Free.\n" * 9})
+    assert all("\n" not in text for text in build.sections.values())
+    assert build.sections["Summary"] == "No reason recorded beyond the title."
+    assert 'under "Post"' in build.sections["Files Changed"]
+
+
+def test_the_reason_is_the_body_without_its_bookkeeping(build_of):
+    message = "Round\n\nBanks refuse half cents.\n\nFixes #12\nSigned-off-by: A <a@example.com>"
+    summary = build_of(SHOP, {"shop/cart.py": ROUNDED}, message).sections["Summary"]
+    assert "From the commit message:\n\n> Banks refuse half cents.\n\n-" in summary
+    assert "Refers to #12." in summary
+    assert "- return sum(kept)\n+ return round(sum(kept))" in summary
+
+
+def test_a_changelog_entry_is_the_reason_and_the_release_note(build_of):
+    entry = "-   Fix ``cart_total`` for half\n    cents. :issue:`12`\n"
+    build = build_of(SHOP, {"shop/cart.py": ROUNDED, "CHANGES.rst": entry}, "wip")
+    assert "From `CHANGES.rst`:" in build.sections["Summary"]
+    assert [(each.group, each.text) for each in build.data.changelog] == [
+        ("Fixed", "Fix `cart_total` for half cents. #12")
+    ]
+
+
+def test_a_new_comment_that_explains_stands_in_for_a_reason(build_of):
+    comment = "    # Rounded here because the bank refuses half cents.\n    return"
+    build = build_of(SHOP, {"shop/cart.py": ROUNDED.replace("    return", comment)})
+    assert build.data.summary == "Rounded here because the bank refuses half cents."
+
+
+def test_a_move_is_not_a_removal(build_of):
+    build = build_of(SHOP, {"shop/cart.py": "", "shop/pay.py": CALLER + TOTAL})
+    assert "moved `cart_total` here from `shop/cart.py`" in build.sections["Summary"]
+    assert "removed" not in build.sections[RISKS]
+
+
+@pytest.mark.parametrize(
+    ("after", "risk"),
+    [
+        ("", "Public and now removed: `cart_total`."),
+        (TOTAL.replace("cart_total", "total"), "Public and now renamed: `cart_total`."),
+        (TOTAL.replace("(prices)", "(prices, tax)"), "existing calls may break: `cart_total`."),
+    ],
+    ids=["removed", "renamed", "broken"],
+)
+def test_a_broken_interface_names_the_files_that_were_left_behind(build_of, after, risk):
+    risks = build_of(SHOP, {"shop/cart.py": after}).sections[RISKS]
+    assert f"{risk} Not updated here, but naming it: `shop/pay.py`." in risks
+
+
+@pytest.mark.parametrize(
+    ("after", "risk"),
+    [
+        ({"db/migrations/002.sql": "ALTER TABLE a DROP COLUMN b;\n"}, "Adds a migration"),
+        ({"db/migrations/002.sql": "ALTER TABLE a DROP COLUMN b;\n"}, "Drops a table or a column"),
+        ({"db/migrations/001.sql": "SELECT 2;\n"}, "Edits an existing migration"),
+        ({"pyproject.toml": manifest("flask>=3")}, "crosses a major version: `flask`"),
+        ({"pyproject.toml": manifest("flask>=2", "redis")}, "Newly needed at run time: `redis`"),
+        ({"shop/cart.py": TOTAL + "    breakpoint()\n"}, "A debugger call"),
+        ({"shop/cart.py": TOTAL + "def (:\n"}, "No longer parses"),
+        ({"shop/cart.py": TOTAL + "# FIXME: no tax\n"}, "Left open in `shop/cart.py`: FIXME: no"),
+        ({"notes.md": "<<<<<<< HEAD\na\n=======\nb\n>>>>>>> side\n"}, "Conflict markers"),
+        ({"a.test.js": "it.only('a', () => {})\n"}, "turns off the other tests"),
+        ({"shop/cart.py": ROUNDED}, "None found."),
+    ],
+)
+def test_risks_follow_from_facts(build_of, after, risk):
+    before = SHOP | {"pyproject.toml": manifest("flask>=2"), "db/migrations/001.sql": "SELECT 1;\n"}
+    assert risk in build_of(before, after).sections[RISKS]
+
+
+def test_a_private_signature_is_no_risk(build_of):
+    build = build_of({"a.py": "def _go(a): pass\n"}, {"a.py": "def _go(a, b): pass\n"})
+    assert build.sections[RISKS] == "None found."
+
+
+def test_the_diagram_shows_new_imports_and_users(build_of):
+    after = {
+        "shop/cart.py": "import redis\nfrom . import tax\n" + ROUNDED,
+        "shop/tax.py": "A = 1\n",
+    }
+    assert build_of(SHOP, after).sections["Architecture"].split("\n  ")[1:] == [
+        'n1["cart.py (modified)"]',
+        'n2["tax.py (added)"]',
+        'n3("pay.py")',
+        'n4{{"redis"}}',
+        'n1 ==>|"new import"| n2',
+        'n3 -.->|"cart_total"| n1',
+        'n1 ==>|"new import"| n4\n```',
+    ]
+
+
+def test_the_tests_that_cover_a_change_are_found_with_their_command(build_of):
+    tests = {
+        "tests/test_cart.py": "def test_nothing(): pass\n",
+        "tests/test_checkout.py": CALLER,
+        "tests/test_other.py": "def test_other(): pass\n",
+        "tests/apps/cart.py": "",
+        "pyproject.toml": manifest() + "[tool.pytest.ini_options]\n",
+    }
+    assert build_of(SHOP | tests, {"shop/cart.py": ROUNDED}).sections[TESTS].splitlines() == [
+        "- No test changed with this code.",
+        "- `tests/test_cart.py` is named after a changed file",
+        "- `tests/test_checkout.py` names `cart_total`",
+        "- Run `pytest tests/test_cart.py tests/test_checkout.py`",
+    ]
+
+
+def test_a_dependency_that_only_moved_is_no_change(build_of):
+    before = {"requirements.txt": "flask>=2\nredis>=4\n"}
+    after = {"requirements.txt": None, "pyproject.toml": manifest("flask>=2", "redis>=5")}
+    assert (
+        "- Dependencies: `redis` `>=4` → `>=5`\n"
+        in build_of(before, after).sections["Summary"] + "\n"
+    )
+
+
+@pytest.mark.parametrize(
+    ("message", "after", "group"),
+    [
+        ("feat(cart)!: round", {"shop/cart.py": ROUNDED}, "Breaking"),
+        ("perf: round", {"shop/cart.py": ROUNDED}, "Performance"),
+        ("cart: prevent half cents", {"shop/cart.py": ROUNDED}, "Fixed"),
+        ("Round the total", {"shop/cart.py": ROUNDED}, "Changed"),
+        ("Support tax", {"shop/tax.py": "def tax(): pass\n"}, "Added"),
+        ("Drop the total", {"shop/cart.py": ""}, "Removed"),
+        ("Fix the wording", {"README.md": "Socks.\n"}, "Documentation"),
+        ("Add a remark", {"shop/cart.py": TOTAL + "# In cents.\n"}, "Documentation"),
+        ("Add a test", {"tests/test_a.py": "def test_a(): pass\n"}, "Internal"),
+        ("Newer Flask", {"pyproject.toml": manifest("flask>=3")}, "Dependencies"),
+        ("1.1", {"pyproject.toml": manifest("flask>=2", version="1.1")}, "Internal"),
+    ],
+)
+def test_changelog_groups_need_no_convention(build_of, message, after, group):
+    build = build_of(SHOP | {"pyproject.toml": manifest("flask>=2")}, after, message)
+    assert [entry.group for entry in build.data.changelog] == [group]
+
+
+def test_a_merge_names_what_was_joined_by_hand(build_of, bare_repo):
+    bare_repo.commit("Start", SHOP)
+    bare_repo.git("checkout", "-qb", "side")
+    bare_repo.commit("Round", {"shop/cart.py": ROUNDED, "clean.txt": "x\n"})
+    bare_repo.git("checkout", "-q", "main")
+    bare_repo.commit("Cap", {"shop/cart.py": TOTAL.replace("sum(kept)", "min(sum(kept), 9)")})
+    bare_repo.git("merge", "side", status=1)
+
+    build = build_of({}, {"shop/cart.py": TOTAL.replace("sum(kept)", "round(min(sum(kept), 9))")})
+
+    assert "- Merges 1 commit:\n  - Round" in build.sections["Summary"]
+    assert "joins them in `shop/cart.py`." in build.sections[RISKS]
+    assert build.data.changelog == ()
+
+
+def test_generated_files_are_counted_but_not_described(build_of):
+    files = {
+        ".gitattributes": "api/*.py linguist-generated\n",
+        "api/client.py": "def call(): pass\n",
+        "types.go": "// Code generated by a tool. DO NOT EDIT.\npackage a\nfunc B() {}\n",
+    }
+    build = build_of({}, files)
+    assert build.data.symbols == ()
+    assert build.sections["Files Changed"].count(", generated") == 2
+
+
+def test_long_signatures_differ_by_whole_parameters():
+    old = "def send(path: str, headers: dict[str, int] | None = None, code: int = 302) -> Reply"
+    assert (
+        signature_difference(old, old.replace("302", "303"))
+        == "`code: int = 302` → `code: int = 303`"
+    )
+    assert signature_difference(old, old.replace("302", "302, *, tag=1")) == "gains `*, tag=1`"
+    assert signature_difference("def a(b)", "def a(c)") == "`def a(b)` → `def a(c)`"
