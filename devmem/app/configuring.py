@@ -15,7 +15,7 @@ from devmem.base.errors import DevmemError, UsageError
 from devmem.base.files import write_atomic
 from devmem.base.locks import lock
 from devmem.base.paths import home
-from devmem.base.setting_keys import KEYS, Scope, Value, known_key, normalise
+from devmem.base.setting_keys import KEYS, Scope, Value, known_key, normalise, spelled
 from devmem.base.settings import CONNECTION_KEYS, LAST_PROVIDER, combine, read_object
 from devmem.store.queue import edit_queue
 
@@ -84,7 +84,9 @@ def change_settings(
         for name in unset:
             # A misspelt key in the file can be removed too.
             entries.pop(normalise(name) if normalise(name) in entries else known_key(name), None)
-        text = json.dumps(entries | dict(values), indent=2, ensure_ascii=False) + "\n"
+        # In a file, null means unset, so that no slip can lift the limit on calls.
+        entries |= {n: spelled(n, v) if v is None else v for n, v in values.items()}
+        text = json.dumps(entries, indent=2, ensure_ascii=False) + "\n"
         write_atomic(file, text, mode=0o666 if scope == "team" else 0o600, durable=True)
     if workspace and workspace.place.queue.exists():
         _resume(Workspace(workspace.repository))

@@ -24,7 +24,7 @@ from devmem.git.repository import discover
 from devmem.pipeline.agents.brain import Fact, fold
 from devmem.pipeline.compose import Edition, compose
 from devmem.pipeline.consult import Consultation, Model, is_small_by_name
-from devmem.pipeline.grounding import Ground, redacted
+from devmem.pipeline.grounding import Ground
 from devmem.pipeline.results import analyse, enrich
 from devmem.providers.catalog import PROVIDERS
 from devmem.providers.exchange import ProviderError
@@ -161,7 +161,7 @@ def _gather(
         if all(name in answers for name in agents):
             continue
         try:
-            answers |= redacted(consultation.ask(agents))
+            answers |= consultation.ask(agents)
         except ProviderError as error:
             if error.kind not in _UNUSABLE or not answers:
                 raise

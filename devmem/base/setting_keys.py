@@ -62,7 +62,7 @@ def _number(least: int) -> Callable[[object], int]:
 
 
 def _limit(raw: object) -> int | None:
-    if str(raw).strip().lower() in ("unlimited", "none", ""):
+    if str(raw).strip().lower() in ("unlimited", "none"):
         return None
     try:
         return _number(0)(raw)
@@ -106,6 +106,15 @@ KEYS = {
     "cooldown": Key(_number(0), "The watcher's seconds of quiet." + _RESERVED),
     "semantic": Key(_flag, "Search by meaning." + _RESERVED),
 }
+
+
+def spelled(name: str, value: Value) -> str:
+    """As `config set` takes it."""
+    if value is None:
+        return {"max_calls": "unlimited", "providers": "any"}.get(name, "auto")
+    if isinstance(value, tuple):
+        return " ".join(value)
+    return str(value).lower() if isinstance(value, bool) else str(value)
 
 
 def normalise(name: str) -> str:

@@ -61,7 +61,7 @@ def check_layer(entries: Mapping[str, Any], scope: Scope, source: object) -> Lay
     layer = {}
     for name, raw in entries.items():
         key = KEYS.get(name)
-        if name == LAST_PROVIDER or (raw is None and name != "max_calls"):
+        if name == LAST_PROVIDER or raw is None:
             continue
         # A teammate's newer devmem may know more keys. But passing over a misspelt `exclude`
         # would leak what it was meant to hide.

@@ -3,9 +3,8 @@
 import argparse
 from importlib import import_module
 
-from devmem.base.setting_keys import KEYS
+from devmem.base.setting_keys import KEYS, spelled
 from devmem.base.settings import Settings
-from devmem.cli.commands.config import spelled
 from devmem.cli.parser import ALIASES, COMMANDS
 from devmem.render.templates import render
 

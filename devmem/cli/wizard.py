@@ -5,7 +5,7 @@ from getpass import getpass
 
 from devmem.app.configuring import parse_setting
 from devmem.base.errors import UsageError
-from devmem.base.setting_keys import PROVIDER_NAMES, Value
+from devmem.base.setting_keys import PROVIDER_NAMES, Value, spelled
 from devmem.base.settings import Settings
 from devmem.providers.catalog import PROVIDERS, Provider
 
@@ -28,7 +28,7 @@ def ask_settings(current: Settings) -> dict[str, Value]:
     values["model"] = _ask("model", "Model", known.model or provider.default_model)
     if key := _ask_key(provider, has_stored_key=bool(known.api_key)):
         values["api_key"] = key
-    limit = "unlimited" if current.max_calls is None else str(current.max_calls)
+    limit = spelled("max_calls", current.max_calls)
     values["max_calls"] = _ask("max_calls", "Model calls a day, or unlimited", limit)
     return values
 

@@ -1,6 +1,5 @@
 """Asks a model about a change: one call for all seven agents, or one each for a small model."""
 
-import json
 import re
 import time
 from collections.abc import Callable, Sequence
@@ -11,8 +10,8 @@ from msgspec import Struct
 from devmem.base.text import estimate_tokens
 from devmem.pipeline.agents.brain import Fact
 from devmem.pipeline.fitting import Dossier, fit
-from devmem.pipeline.grounding import literal
 from devmem.pipeline.results import AGENTS
+from devmem.pipeline.sanitising import sanitised
 from devmem.pipeline.schema import answer_schema, checked_answers
 from devmem.providers.exchange import ProviderError, Request
 from devmem.records.change import Change
@@ -47,9 +46,11 @@ class Consultation:
         output = min(model.output_tokens, model.context_tokens // 4)
         self._output = min(output, _SMALL_OUTPUT) if model.is_small else output
         self._plain = False
+        bare = self._request(list(AGENTS), "")
+        self._instructions = f"{bare.system} {bare.user}"
         # The schema is counted even where it travels beside the prompt: providers count it too.
         overhead = max(
-            estimate_tokens(request.system + json.dumps(request.schema, separators=(",", ":")))
+            estimate_tokens(request.system_with_schema() + request.user)
             for request in (self._request(agents, "") for agents in self.rounds)
         )
         self._room = model.context_tokens - self._output - overhead - _CHAT_OVERHEAD
@@ -73,12 +74,12 @@ class Consultation:
 
     def _try(self, agents: Sequence[str]) -> dict[str, Any]:
         data = self._model.call(self._request(agents, self.dossier.text))
-        answers = checked_answers(data, agents)
+        answers: dict[str, Any] = sanitised(checked_answers(data, agents), self._instructions)
         if agents[0] not in answers:
             message = f"{self._model.name} answered with JSON that does not fit the schema."
             raise ProviderError(message, "bad_answer")
-        if "summary" in answers and not literal(answers["summary"]["account"], 100):
-            message = f"{self._model.name} said nothing, or only repeated itself."
+        if "summary" in answers and not answers["summary"]["account"]:
+            message = f"{self._model.name} said nothing, or only repeated itself or the question."
             raise ProviderError(message, "bad_answer")
         return answers
 
@@ -98,9 +99,10 @@ class Consultation:
         return error.kind != "setup"
 
     def _request(self, agents: Sequence[str], dossier: str) -> Request:
+        # The questions come last: a small model answers what it has just read.
         return Request(
-            system=render("prompts/system.txt", agents=agents),
-            user=dossier,
+            system=render("prompts/system.txt"),
+            user=f"<commit>\n{dossier}\n</commit>\n\n{render('prompts/task.txt', agents=agents)}",
             schema=answer_schema(agents),
             max_output_tokens=self._output,
             context_tokens=self._model.context_tokens,

@@ -2,11 +2,8 @@
 
 import re
 from collections.abc import Collection, Iterable
-from typing import Any
 
 from devmem.analysis.kinds import kind_of
-from devmem.base.text import printable
-from devmem.redact.secrets import redact
 
 _SENTENCE_END = re.compile(r"(?<=[.!?] )|(?<=\n)")
 _PATH = re.compile(r"(?<![\w/:.-])(?:[\w.-]+/)*[\w-][\w.-]*\.[A-Za-z]{1,5}\b(?![(/])")
@@ -15,7 +12,6 @@ _NAME = re.compile(r"`([A-Za-z_][\w.:]*)(?:\([^`]*\))?`|\b([A-Za-z_][\w.]*)\(\)"
 _OWN_NAME = re.compile(r"(?!\w*(?:Error|Exception|Warning)$)\w*(?:[^\W_]_[^\W_]|[a-z][A-Z])\w*")
 _PRODUCT = re.compile(r"[A-Z][a-z]+\.js")
 _MAX_ITEMS = 6
-_MAX_LENGTH = 20_000
 
 
 class Ground:
@@ -28,9 +24,9 @@ class Ground:
 
     def prose(self, text: str, limit: int = 1000, *, names: bool = True) -> str:
         """`text` less the sentences that cite a path, or with `names` a symbol, made up."""
-        sentences = dict.fromkeys(_SENTENCE_END.split(literal(text, 8 * limit)))
+        sentences = dict.fromkeys(_SENTENCE_END.split(text))
         kept = "".join(each for each in sentences if self._is_grounded(each, names=names)).strip()
-        return _cut(kept, limit)
+        return cut(kept, limit)
 
     def items(self, texts: Iterable[str], *, names: bool = True) -> tuple[str, ...]:
         kept = (" ".join(self.prose(text, 400, names=names).split()) for text in texts)
@@ -57,22 +53,5 @@ class Ground:
         return token in self.paths or any(path.endswith(f"/{token}") for path in self.paths)
 
 
-def redacted(answer: Any) -> Any:
-    """A model's checked answer, with every string made safe to keep."""
-    if isinstance(answer, str):
-        return redact(printable(answer[:_MAX_LENGTH])).text
-    if isinstance(answer, dict):
-        return {name: redacted(value) for name, value in answer.items()}
-    return [redacted(item) for item in answer[: 2 * _MAX_ITEMS]]
-
-
-def literal(text: str, limit: int) -> str:
-    """Cut to length. Empty if the model only repeats itself."""
-    words = text.split()
-    if len(words) > 40 and len(set(words)) < min(len(words) / 5, 100):
-        return ""
-    return _cut(text.strip(), limit)
-
-
-def _cut(text: str, limit: int) -> str:
+def cut(text: str, limit: int) -> str:
     return text if len(text) <= limit else text[:limit].rsplit(" ", 1)[0] + "…"

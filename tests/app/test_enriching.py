@@ -216,8 +216,9 @@ BABBLE = json.dumps({**ANSWER, "summary": {"account": "rawreply " * 500, "inferr
         Reply('{"rawreply": 1}'),
         Reply("rawreply: please log in"),
         Reply(BABBLE),
+        Reply(json.dumps({**ANSWER, "summary": {"account": "What the code does now."}})),
     ],
-    ids=["cut off", "empty", "other json", "prose", "babble"],
+    ids=["cut off", "empty", "other json", "prose", "babble", "parrot"],
 )
 def test_an_unusable_answer_leaves_the_static_build_and_the_cause(repo, server, home, reply):
     server.respond = lambda request: reply

@@ -26,6 +26,8 @@ def test_the_repository_wins_over_global_and_unset_uncovers_it(bare_repo):
     assert get(bare_repo, "max_calls") == "unlimited"
     bare_repo.devmem("config", "unset", "max_calls")
     assert get(bare_repo, "max_calls") == "5"
+    bare_repo.write({".git/devmem/config.json": '{"max_calls": null}'})
+    assert get(bare_repo, "max_calls") == "5"
 
 
 def test_a_key_is_kept_private_and_out_of_the_work_tree(bare_repo):

@@ -11,7 +11,7 @@ from pathlib import Path
 from devmem.app.configuring import Changed, change_settings, list_settings, parse_setting
 from devmem.app.workspace import Workspace, read_layers
 from devmem.base.errors import UsageError
-from devmem.base.setting_keys import Scope, Value, known_key
+from devmem.base.setting_keys import Scope, Value, known_key, spelled
 from devmem.base.settings import combine
 from devmem.base.text import printable
 from devmem.cli.output import is_interactive, paint, print_json, remark, say
@@ -72,15 +72,6 @@ def run(arguments: Namespace) -> None:
 
         changed = change_settings(workspace, scope, ask_settings(combine(read_layers(workspace))))
     _report(changed, arguments)
-
-
-def spelled(name: str, value: Value) -> str:
-    """As `config set` takes it."""
-    if value is None:
-        return {"max_calls": "unlimited", "providers": "any"}.get(name, "auto")
-    if isinstance(value, tuple):
-        return " ".join(value)
-    return str(value).lower() if isinstance(value, bool) else str(value)
 
 
 def _workspace(*, needed: bool) -> Workspace | None:

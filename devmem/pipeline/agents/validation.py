@@ -3,7 +3,7 @@
 from msgspec import Struct
 from msgspec.structs import replace
 
-from devmem.pipeline.grounding import Ground, literal
+from devmem.pipeline.grounding import Ground, cut
 from devmem.records.change import Change
 
 
@@ -53,7 +53,7 @@ def analyse(change: Change) -> Validation:
 
 
 def enrich(static: Validation, answer: Answer, ground: Ground) -> Validation:
-    inputs = (literal(text, 600) for text in answer.mock_inputs[:3])
+    inputs = (cut(text, 600) for text in answer.mock_inputs[:3])
     return replace(
         static,
         # A test that is yet to be written has a name that the repository does not.
