@@ -9,10 +9,13 @@ if [ "$devmem_hook" = post-rewrite ]; then
 "
   done
   devmem_wake "$rewritten"
-  [ -x "$previous" ] || exit 0
-  printf '%s' "$rewritten" | "$previous" "$@"
+  if [ -x "$previous" ]; then printf '%s' "$rewritten" | "$previous" "$@" || exit; fi
 else
   devmem_wake ''
-  [ -x "$previous" ] || exit 0
-  exec "$previous" "$@"
+  if [ -x "$previous" ]; then
+    "$previous" "$@" || exit
+  elif [ "$devmem_hook" != post-applypatch ] && [ -d "$devmem_state/../lfs/objects" ]; then
+    # Git LFS adds its hooks only where there are none, and without them a push lacks its files.
+    if command -v git-lfs >/dev/null 2>&1; then git lfs "$devmem_hook" "$@" || exit; fi
+  fi
 fi

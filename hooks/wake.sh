@@ -4,6 +4,7 @@ devmem_wake() {
   [ -x "$devmem_python" ] || return 0
   case ${DEVMEM_DISABLE:-0} in 0 | false) ;; *) return 0 ;; esac
   git_dir=${GIT_DIR:-.git}
+  [ -d "$git_dir" ] || git_dir=$(git rev-parse --absolute-git-dir)
   # A rebase ends with post-rewrite, which wakes the worker once for all its commits.
   [ "$devmem_hook" = post-commit ] && [ -d "$git_dir/rebase-merge" ] && return 0
   [ -d "$devmem_state/inbox" ] || mkdir -p "$devmem_state/inbox" || return 0
@@ -12,8 +13,10 @@ devmem_wake() {
     pwd -W || pwd # -W is Git for Windows' way to a path that Python understands
     printf 'gitdir %s\n' "$git_dir"
     case $devmem_hook in post-commit | post-applypatch)
-      # The reflog names the new commit for free. Only without it do we pay for asking git.
-      if [ ! -s "$git_dir/logs/HEAD" ] || [ ! -f "$devmem_state/install.json" ]; then
+      # The reflog names the new commit for free. We pay for asking git only where that may be
+      # missing, relabelled by a script, or deleted with a linked work tree.
+      if [ ! -s "$git_dir/logs/HEAD" ] || [ -n "${GIT_REFLOG_ACTION:-}" ] ||
+        [ -f "$git_dir/commondir" ] || [ ! -f "$devmem_state/install.json" ]; then
         printf 'made '
         git rev-parse HEAD
       fi

@@ -3,6 +3,7 @@
 This is the one place where a commit's text enters devmem.
 """
 
+import re
 from collections.abc import Sequence
 
 from msgspec import Struct
@@ -16,6 +17,7 @@ from devmem.redact.secrets import Redacted, redact
 MAX_FILES_READ = 1000
 MAX_BYTES_READ = 12 << 20
 _READING_ORDER = ("source", "manifest", "changelog", "test")
+_MANY_SECRETS = 200
 _NOTHING = Redacted("", ())
 
 
@@ -65,7 +67,7 @@ def _read(snapshot: Snapshot, file: Contents) -> None:
     if file.kind == "submodule" or (old and new and old.blob == new.blob):
         return
     if file.kind == "secret":
-        file.unread = "holds secrets, not read"
+        file.unread = "not read, as such files hold secrets"
         return
     sizes = [snapshot.objects.size(entry.blob) for entry in file.delta.entries]
     file.size = sizes[-1] or 0
@@ -94,9 +96,13 @@ def _redact_all(files: Sequence[Contents], message: str) -> Redacted:
     results = [redact(text, path) if text else _NOTHING for text, path in sources]
     # A value that only its surroundings gave away may stand bare somewhere else.
     known = {secret.value for result in results for secret in result.secrets}
+    by_word = {max(re.findall(r"[^\W_]+", value) or [value], key=len): value for value in known}
     for index, result in enumerate(results):
-        if any(value in result.text for value in known):
-            results[index] = redact(*sources[index], known)
+        # Among very many, looking for each in every file would take minutes.
+        words = set(re.findall(r"[^\W_]+", result.text)) if len(known) > _MANY_SECRETS else None
+        likely = known if words is None else [by_word[word] for word in words & by_word.keys()]
+        if present := [value for value in likely if value in result.text]:
+            results[index] = redact(*sources[index], present)
     for file, old_text, new_text in zip(quoted, results[1::2], results[2::2], strict=True):
         file.old_text, file.new_text = old_text, new_text
     return results[0]

@@ -14,16 +14,17 @@ _CONVENTIONAL = re.compile(
 _NOT_A_REASON = re.compile(
     r"^(?:[\w-]+-(?:by|id|to)|cc|link|refs?|pr(?:-url)?): .*$|^-{3,}$"
     r"|^(?:(?:fix(?:e[sd])?|close[sd]?|resolve[sd]?|refs?|see|pr):? +"
-    r"(?:(?:[\w./-]*#\d+|https?://\S+)[,. ]*)+)+$"
+    r"(?>(?:https?://\S+|[\w./-]*#\d+)[,. ]*)++)++$"
     r"|^\(cherry picked from commit \w+\)$|^# Conflicts:(?:\n#.*)*|^.{0,3}Generated with \[.*$",
     re.IGNORECASE | re.MULTILINE,
 )
 _REFERENCE = re.compile(r"(?<![\w&/])#\d{1,7}\b")
+_LOGGED_SUBJECT = re.compile(r"^Date: .*\n\n {4}(.+)", re.MULTILINE)
 _REVERTS = re.compile(r"^This reverts commit ([0-9a-f]{40,64})", re.MULTILINE)
 
 
 def parse_message(text: str) -> Message:
-    first, _, rest = printable(text).strip().partition("\n")
+    first, _, rest = _unsquashed(printable(text).strip()).partition("\n")
     continuation, _, later = rest.partition("\n\n")
     # Like git, read a wrapped first paragraph as the subject, unless it is plainly more.
     if continuation[:1].islower() and len(continuation) < 80 and "\n" not in continuation:
@@ -45,3 +46,12 @@ def parse_message(text: str) -> Message:
         breaking=bool(parts.get("breaking") or re.search(r"^BREAKING[ -]CHANGE:", rest, re.M)),
         reverts=reverts[1] if reverts else "",
     )
+
+
+def _unsquashed(text: str) -> str:
+    """The log that `git merge --squash` writes, as a title and a list like a server's squash."""
+    subjects = _LOGGED_SUBJECT.findall(text)[::-1] if text.startswith("Squashed commit of") else []
+    if not subjects:
+        return text
+    more = f" (squashed with {len(subjects) - 1} more)" if subjects[1:] else ""
+    return f"{subjects[0]}{more}\n\n" + "".join(f"* {each}\n" for each in subjects if more)

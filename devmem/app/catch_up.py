@@ -4,8 +4,9 @@ import math
 import os
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from itertools import chain
 from pathlib import Path
 from subprocess import Popen, TimeoutExpired
 
@@ -31,6 +32,18 @@ def workspace_at(place: Place, root: Path, git_dir: Path) -> Workspace | None:
     if not (root.is_dir() and git_dir.exists()):
         return None
     return Workspace(Repository(root, git_dir, place.dir.parent))
+
+
+def nearest_workspace(place: Place, wanted: Iterable[tuple[Path, Path]]) -> Workspace | None:
+    """The first of these work trees that still exists, else any other of this repository."""
+    common_dir = place.dir.parent
+    main = [(common_dir.parent, common_dir)] if common_dir.name == ".git" else []
+    linked = (
+        (link.parent / link.read_text(encoding="utf-8").strip().removesuffix(".git"), link.parent)
+        for link in common_dir.glob("worktrees/*/gitdir")
+    )
+    found = (workspace_at(place, *each) for each in chain(wanted, main, linked))
+    return next(filter(None, found), None)
 
 
 def run_pass(workspace: Workspace, deadline: float = math.inf) -> None:

@@ -9,8 +9,9 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from devmem.app.catch_up import workspace_at
+from devmem.app.catch_up import nearest_workspace
 from devmem.app.failures import failure_text, reporting, set_failure
+from devmem.app.inheritance import carried_over
 from devmem.app.model import LimitReachedError, announce_limit, call_within_limit, endpoint_of
 from devmem.app.static_build import examine, store
 from devmem.app.timeline import read_timeline
@@ -28,6 +29,7 @@ from devmem.pipeline.grounding import Ground
 from devmem.pipeline.results import analyse, enrich
 from devmem.providers.catalog import PROVIDERS
 from devmem.providers.exchange import ProviderError
+from devmem.records.build import STATIC
 from devmem.store.journal import log
 from devmem.store.place import Place
 from devmem.store.queue import ModelJob, edit_queue, read_queue
@@ -62,8 +64,8 @@ def enrich_next(place: Place) -> None:
 
 
 def _workspace_of(place: Place, job: ModelJob) -> Workspace:
-    workspace = workspace_at(place, Path(job.root), Path(job.git_dir))
-    # Its work tree may be gone, or the repository moved. The one that woke us will do.
+    workspace = nearest_workspace(place, [(Path(job.root), Path(job.git_dir))])
+    # A submodule that has moved is found only through the hook that woke us.
     return workspace or Workspace(discover(Path.cwd()))
 
 
@@ -103,6 +105,8 @@ def _enrich(workspace: Workspace, commit: str, job: ModelJob) -> str | None:
     found = read_commits(repository, [commit])
     if settings.provider == "none" or not found or unreachable(repository, [commit]):
         return None
+    if job.same_as and _carry_over(workspace, commit, job.same_as):
+        return None
     model = _model(workspace)
     with Objects(repository) as objects:
         with lock(workspace.place.builds_lock):  # a job is queued just before its note is written
@@ -135,6 +139,16 @@ def _enrich(workspace: Workspace, commit: str, job: ModelJob) -> str | None:
             store(workspace, [compose(change, results, edition)])
     log(workspace.place, f"Enriched {commit[:7]} with {model.name}")
     return lost
+
+
+def _carry_over(workspace: Workspace, commit: str, predecessor: str) -> bool:
+    """A commit may be rewritten while the model works on it. Then that answer serves."""
+    with Objects(workspace.repository) as objects, lock(workspace.place.builds_lock):
+        build, earlier = (workspace.builds.find(objects, each) for each in (commit, predecessor))
+        if build is None or earlier is None or earlier.data.author == STATIC:
+            return False
+        store(workspace, [carried_over(build, earlier)])
+    return True
 
 
 def _model(workspace: Workspace) -> Model:

@@ -86,6 +86,6 @@ def release_notes(workspace: Workspace, revisions: str | None, progress: Progres
     entries = {commit: data.changelog for commit, data in stored.items() if data}
     with Objects(repository) as objects:
         for raw in progress(read_commits(repository, [c for c in commits if c not in entries])):
-            snapshot = Snapshot(repository, objects, raw.id, workspace.settings.exclude)
+            snapshot = Snapshot(repository, objects, raw.id, workspace.exclusions)
             entries[raw.id] = changelog.analyse(read_change(snapshot, raw))
     return chapters([(released_in[each], each, entries[each]) for each in commits], releases)

@@ -10,6 +10,7 @@ from devmem.git.history import branch_tips, my_unpushed_commits, unreachable
 from devmem.git.reflog import Entry, read_reflog
 from devmem.git.repository import Repository, is_rebasing
 from devmem.store.inbox import Letter, discard, read_inbox
+from devmem.store.numbers import read_numbers
 from devmem.store.place import dump
 from devmem.store.queue import Installation, Queue, edit_queue, read_installation, read_queue
 
@@ -68,28 +69,33 @@ def find_new_commits(workspace: Workspace, queue: Queue) -> Findings:
     known, heads = queue.cursors or {}, repository.heads()
     cursors = {head: known[head] for head in heads if head in known}
     commits: dict[str, list[str]] = {}
-    steps = []
+    steps, doubtful = [], []
     reflog_is_gone = bool(known.keys() - heads.keys())
     for head, git_dir in heads.items():
         entries, unread = _read_from(repository, head, known.get(head, []))
         if is_rebasing(git_dir):
             continue
-        cursors[head] = _marks(entries[:_CURSOR_LENGTH])
-        is_lost = unread is None or queue.cursors is None
+        # On a branch with no commit yet git shows no reflog, though one may be there.
+        cursors[head] = _marks(entries[:_CURSOR_LENGTH]) or known.get(head, [])
+        was_hidden = known.get(head) == [] and bool(installation.tips)
+        is_lost = unread is None or queue.cursors is None or was_hidden
         reflog_is_gone |= unread is None or not entries
         for index, entry in reversed(list(enumerate(entries[:unread]))):
-            is_old = entry.time < installation.since or entry.commit in installation.tips
-            if entry.made_commit and not (is_lost and is_old):
+            if entry.made_commit and not (is_lost and entry.time < installation.since):
                 earlier = entries[index + 1 : index + 2] if entry.is_amend else []
                 commits[entry.commit] = [each.commit for each in earlier]
                 steps += [entry.commit] * entry.is_rebase_step
+                doubtful += [entry.commit] * is_lost
+    from_before = set(doubtful) - unreachable(repository, doubtful, installation.tips)
     # A rebase passes through commits that it does not keep.
-    for commit in unreachable(repository, steps):
+    for commit in unreachable(repository, steps) | from_before:
         del commits[commit]
     if reflog_is_gone:
         for commit in my_unpushed_commits(repository, installation.since, installation.tips):
             commits.setdefault(commit, [])
-    return Findings(commits, cursors)
+    # One that has a number was recorded once. If its note is gone, someone removed it.
+    numbered = read_numbers(workspace.place) if doubtful or reflog_is_gone else {}
+    return Findings({key: commits[key] for key in commits if key not in numbered}, cursors)
 
 
 def _read_from(

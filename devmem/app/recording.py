@@ -2,13 +2,13 @@
 
 import time
 from collections.abc import Callable, Iterable, Mapping
-from contextlib import suppress
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from devmem.app.failures import failure_text
-from devmem.app.static_build import carried_over, examine, is_same_change, static_build, store
+from devmem.app.inheritance import Twins, builds_of, carried_over, is_same_change, joined_prompts
+from devmem.app.static_build import examine, static_build, store
 from devmem.app.timeline import read_timeline
 from devmem.app.workspace import Workspace
 from devmem.base.errors import DevmemError
@@ -19,6 +19,7 @@ from devmem.git.objects import Objects
 from devmem.pipeline.compose import with_prompt
 from devmem.pipeline.fitting import is_worth_a_call
 from devmem.records.build import STATIC, Build
+from devmem.store.catalog import read_catalog
 from devmem.store.journal import log
 from devmem.store.note_format import UnreadableNoteError
 from devmem.store.numbers import assign_numbers, read_numbers
@@ -33,6 +34,7 @@ class Outcome(Struct, frozen=True):
     """None if there is nothing new to store."""
     wants_model: bool = False
     replaces: tuple[str, ...] = ()
+    same_as: str = ""
 
 
 def record_queued(workspace: Workspace, deadline: float) -> None:
@@ -44,11 +46,12 @@ def record_queued(workspace: Workspace, deadline: float) -> None:
     # Amended away before we came, or collected.
     void = unreachable(workspace.repository, replaced) | queued.keys() - {c.id for c in commits}
     _save(workspace, [Outcome(commit) for commit in void])
+    twins = Twins(workspace, read_catalog(workspace.repository, workspace.place).builds().values())
     failures = []
 
     def record(objects: Objects, commit: RawCommit) -> Outcome | None:
         try:
-            return _record_new(workspace, objects, commit, queued[commit.id])
+            return _record_new(workspace, objects, commit, queued[commit.id], twins)
         except Exception as error:  # one bad commit must not hold up the rest
             failures.append(f"Could not record {commit.id[:7]}: {failure_text(error)}")
             return None
@@ -95,22 +98,26 @@ def record_chosen(
 
 
 def _record_new(
-    workspace: Workspace, objects: Objects, commit: RawCommit, replaces: list[str]
+    workspace: Workspace, objects: Objects, commit: RawCommit, replaces: list[str], twins: Twins
 ) -> Outcome:
     if note_blob(workspace.repository, commit.id):
         return Outcome(commit.id)
-    earlier: list[Build] = []
-    for old in replaces:
-        with suppress(UnreadableNoteError):
-            earlier += filter(None, [workspace.builds.find(objects, old)])
-    prompt = "\n\n".join(dict.fromkeys(each.data.prompt for each in earlier if each.data.prompt))
+    # Read first: a job that ends now must be seen here, or its result below.
+    open_jobs = read_queue(workspace.place).to_enrich
     _, change = examine(workspace, objects, commit)
-    build = static_build(workspace, commit, change, prompt)
+    earlier = builds_of(workspace, objects, replaces)
+    build = static_build(workspace, commit, change, joined_prompts(earlier))
+    if not earlier and (origin := twins.of(build.data)):
+        earlier = builds_of(workspace, objects, origin)
+        replaces = list(unreachable(workspace.repository, origin))  # a copy gets its own number
+        if prompt := joined_prompts(earlier):
+            build = static_build(workspace, commit, change, prompt)
     wants_model = workspace.settings.provider != "none" and is_worth_a_call(change)
-    if is_same_change(build, earlier):
-        build = carried_over(build, earlier[0])
-        wants_model &= earlier[0].data.commit in read_queue(workspace.place).to_enrich
-    return Outcome(commit.id, build, wants_model, tuple(replaces))
+    if not is_same_change(build, earlier):
+        return Outcome(commit.id, build, wants_model, tuple(replaces))
+    build, same_as = carried_over(build, earlier[0]), earlier[0].data.commit
+    wants_model &= same_as in open_jobs and build.data.author == STATIC
+    return Outcome(commit.id, build, wants_model, tuple(replaces), same_as)
 
 
 def _in_batches(
@@ -140,8 +147,9 @@ def _save(workspace: Workspace, outcomes: list[Outcome]) -> None:
     builds = [outcome.build for outcome in outcomes if outcome.build]
     with lock(place.builds_lock):
         with edit_queue(place) as queue:
-            for commit in (outcome.commit for outcome in outcomes if outcome.wants_model):
-                queue.to_enrich[commit] = ModelJob(str(repository.root), str(repository.git_dir))
+            for outcome in (outcome for outcome in outcomes if outcome.wants_model):
+                where = (str(repository.root), str(repository.git_dir))
+                queue.to_enrich[outcome.commit] = ModelJob(*where, outcome.same_as)
                 queue.retry_at = 0
         numbers = assign_numbers(place, _predecessors(outcomes, read_numbers(place)))
         if builds:

@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 
-from msgspec.structs import replace
-
 from devmem.analysis.change import read_change, with_neighbours
 from devmem.analysis.snapshot import Snapshot
 from devmem.app.workspace import Workspace
@@ -12,13 +10,13 @@ from devmem.git.objects import Objects
 from devmem.git.trees import patch_id
 from devmem.pipeline.compose import Edition, compose
 from devmem.pipeline.results import analyse
-from devmem.records.build import STATIC, Build
+from devmem.records.build import Build
 from devmem.records.change import Change
 from devmem.render.markdown import text
 
 
 def examine(workspace: Workspace, objects: Objects, commit: RawCommit) -> tuple[Snapshot, Change]:
-    snapshot = Snapshot(workspace.repository, objects, commit.id, workspace.settings.exclude)
+    snapshot = Snapshot(workspace.repository, objects, commit.id, workspace.exclusions)
     return snapshot, with_neighbours(snapshot, read_change(snapshot, commit))
 
 
@@ -39,25 +37,6 @@ def static_build(
         branch_patch_id=branch,
     )
     return compose(change, analyse(change, prompt), edition)
-
-
-def is_same_change(build: Build, earlier: Sequence[Build]) -> bool:
-    """Whether `build` only repeats one earlier build on another base."""
-    identities = [(each.data.patch_id, each.data.message_id) for each in earlier]
-    return bool(build.data.patch_id) and identities == [
-        (build.data.patch_id, build.data.message_id)
-    ]
-
-
-def carried_over(build: Build, earlier: Build) -> Build:
-    """What a model wrote for the same change, moved to the new commit."""
-    if earlier.data.author == STATIC:
-        return build
-    new = build.data
-    data = replace(
-        earlier.data, commit=new.commit, date=new.date, branch_patch_id=new.branch_patch_id
-    )
-    return replace(earlier, data=data, overlay=earlier.overlay or build.overlay)
 
 
 def store(workspace: Workspace, builds: Sequence[Build]) -> None:

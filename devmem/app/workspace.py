@@ -6,7 +6,16 @@ from pathlib import Path
 from devmem.base.errors import DevmemError
 from devmem.base.paths import home
 from devmem.base.setting_keys import Scope
-from devmem.base.settings import TEAM_FILE, Layer, Settings, check_layer, combine, read_object
+from devmem.base.settings import (
+    TEAM_FILE,
+    Layer,
+    Settings,
+    check_layer,
+    combine,
+    globs_of,
+    parse_object,
+    read_object,
+)
 from devmem.git.repository import Repository, discover
 from devmem.store.builds import Builds
 from devmem.store.place import Place
@@ -33,6 +42,14 @@ class Workspace:
     def settings(self) -> Settings:
         return combine(self.layers)
 
+    @cached_property
+    def exclusions(self) -> tuple[str, ...]:
+        """One worker records for all work trees, so what any of them excludes is excluded."""
+        roots = self.repository.worktree_roots() if len(self.repository.heads()) > 1 else []
+        files = (_team_file(root) for root in roots)
+        others = (globs_of(check_layer(read_object(file), "team", file)) for file in files)
+        return self.settings.exclude + tuple(glob for globs in others for glob in globs)
+
     @property
     def allowance(self) -> Allowance:
         shared = "max_calls" not in self.layers["repository"]
@@ -53,15 +70,25 @@ def settings_file(workspace: Workspace | None, scope: Scope) -> Path | None:
         return None
     if scope == "repository":
         return workspace.place.config
-    file = workspace.repository.root / TEAM_FILE
-    if file.exists() and (file.is_symlink() or file.parent.is_symlink()):
-        raise DevmemError(f"{file} is behind a symbolic link, which devmem does not follow.")
-    return file
+    return _team_file(workspace.repository.root)
 
 
 def read_layers(workspace: Workspace | None) -> dict[Scope, Layer]:
-    files = {scope: settings_file(workspace, scope) for scope in SCOPES}
-    return {
-        scope: check_layer(read_object(file), scope, file) if file else {}
-        for scope, file in files.items()
-    }
+    return {scope: _read_layer(workspace, scope) for scope in SCOPES}
+
+
+def _read_layer(workspace: Workspace | None, scope: Scope) -> Layer:
+    file = settings_file(workspace, scope)
+    if file is None:
+        return {}
+    if workspace and scope == "team" and not file.exists() and workspace.repository.is_sparse:
+        committed = workspace.repository.git.ask("cat-file", "blob", f"HEAD:{TEAM_FILE}") or ""
+        return check_layer(parse_object(committed.lstrip("\ufeff"), file), scope, file)
+    return check_layer(read_object(file), scope, file)
+
+
+def _team_file(root: Path) -> Path:
+    file = root / TEAM_FILE
+    if file.exists() and (file.is_symlink() or file.parent.is_symlink()):
+        raise DevmemError(f"{file} is behind a symbolic link, which devmem does not follow.")
+    return file

@@ -1,7 +1,23 @@
 """Reading and atomically writing files."""
 
 import os
+import sys
+import time
+from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
+from typing import TypeVar
+
+T = TypeVar("T")
+
+
+def patiently(operation: Callable[[], T]) -> T:
+    """Windows refuses to replace or delete a file in the moment that another process reads it."""
+    for _ in range(20 if sys.platform == "win32" else 0):
+        with suppress(PermissionError):
+            return operation()
+        time.sleep(0.02)
+    return operation()
 
 
 def read_text(path: Path) -> str | None:
@@ -27,6 +43,6 @@ def write_atomic(
             if durable:
                 file.flush()
                 os.fsync(file.fileno())
-        temporary.replace(path)
+        patiently(lambda: temporary.replace(path))
     finally:
         temporary.unlink(missing_ok=True)

@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+import sys
 from pathlib import Path
 from typing import IO
 
@@ -36,6 +37,8 @@ _CONFIG = (
     "log.showSignature=false",
     "i18n.logOutputEncoding=UTF-8",
 )
+if sys.platform == "win32":  # or a git.exe committed to the repository would be the one that runs
+    os.environ["NODEFAULTCURRENTDIRECTORYINEXEPATH"] = "1"
 MISSING_GIT = "git was not found on PATH. devmem needs git 2.31 or later."
 
 

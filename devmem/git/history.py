@@ -8,7 +8,7 @@ from msgspec import Struct
 from devmem.base.errors import DevmemError
 from devmem.git.repository import Repository
 
-_VERSION_TAG = re.compile(r"v?\d+\.\d+")
+_VERSION_TAG = re.compile(r"(?:rel(?:ease)?[-/_])?(?:v\d|\d+\.\d|\d{4})", re.IGNORECASE)
 
 
 class RawCommit(Struct, frozen=True):
@@ -66,14 +66,16 @@ def is_ancestor(repository: Repository, older: str, newer: str) -> bool:
     return repository.git.ask("merge-base", "--is-ancestor", older, newer) is not None
 
 
-def unreachable(repository: Repository, ids: Collection[str]) -> set[str]:
-    """Those of `ids` that no branch, tag or work tree leads to."""
+def unreachable(
+    repository: Repository, ids: Collection[str], tips: Iterable[str] | None = None
+) -> set[str]:
+    """Those of `ids` that `tips` do not lead to; by default, no branch, tag or work tree."""
     if not ids:
         return set()
+    refs = ("--branches", "--tags", "--remotes", *repository.heads()) if tips is None else ()
     output = repository.git.run(
-        "rev-list", "--ignore-missing", "--stdin",
-        "--not", "--branches", "--tags", "--remotes", *repository.heads(), "--",
-        stdin=lines(ids),
+        "rev-list", "--ignore-missing", "--stdin", "--not", *refs, "--",
+        stdin=lines([*ids, *(f"^{tip}" for tip in tips or ())]),
     )  # fmt: skip
     return set(output.split()).intersection(ids)
 

@@ -62,6 +62,10 @@ class Repository:
     def shallow_boundary(self) -> frozenset[str]:
         return frozenset((read_text(self.common_dir / "shallow") or "").split())
 
+    @property
+    def is_sparse(self) -> bool:
+        return (self.git_dir / "info/sparse-checkout").exists()
+
     @cached_property
     def is_partial(self) -> bool:
         return any(self.common_dir.glob("objects/pack/*.promisor"))

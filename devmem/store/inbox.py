@@ -5,10 +5,12 @@ import re
 import time
 from collections.abc import Iterable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from msgspec import Struct
 
+from devmem.base.files import patiently
 from devmem.store.place import Place
 
 _ABANDONED_AFTER = 60
@@ -28,7 +30,7 @@ def read_inbox(place: Place) -> list[Letter]:
     letters = []
     for file in place.inbox.glob("*"):
         with suppress(FileNotFoundError):
-            written, text = file.stat().st_mtime, os.fsdecode(file.read_bytes())
+            written, text = file.stat().st_mtime, os.fsdecode(patiently(file.read_bytes))
             where = re.match(r"root (.+)\ngitdir (.+)\n", text)
             if where and text.endswith("end\n"):
                 root = Path(where[1])
@@ -49,4 +51,4 @@ def post(place: Place, root: Path, git_dir: Path) -> None:
 
 def discard(letters: Iterable[Letter]) -> None:
     for letter in letters:
-        letter.file.unlink(missing_ok=True)
+        patiently(partial(letter.file.unlink, missing_ok=True))

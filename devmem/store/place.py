@@ -5,7 +5,7 @@ from typing import TypeVar
 
 import msgspec
 
-from devmem.base.files import write_atomic
+from devmem.base.files import patiently, write_atomic
 
 T = TypeVar("T")
 
@@ -28,6 +28,7 @@ class Place:
         # therefore never delays a static build.
         self.recording_lock = self.dir / "recording.lock"
         self.model_lock = self.dir / "model.lock"
+        self.rebase_lock = self.dir / "rebase.lock"
         # Held briefly, around one read-change-write.
         self.builds_lock = self.dir / "builds.lock"
         self.queue_lock = self.dir / "queue.lock"
@@ -37,7 +38,7 @@ class Place:
 def load(path: Path, kind: type[T]) -> T | None:
     """None if the file is missing or damaged."""
     try:
-        return msgspec.json.decode(path.read_bytes(), type=kind)
+        return msgspec.json.decode(patiently(path.read_bytes), type=kind)
     except (FileNotFoundError, msgspec.DecodeError, UnicodeDecodeError):
         return None
 

@@ -22,6 +22,8 @@ class ModelJob(Struct):
     root: str
     git_dir: str
     """The work tree whose team settings apply."""
+    same_as: str = ""
+    """A commit with the same change, whose own job was still open."""
     answers: dict[str, Any] = {}
     """Checked answers by agent, when the calls are spread over several runs."""
     failure: str = ""

@@ -5,12 +5,14 @@ once more after letting go, and nothing falls between the two.
 """
 
 import time
+from pathlib import Path
 
 from devmem.base.locks import try_lock
+from devmem.git.repository import is_rebasing
 from devmem.store.inbox import discard, read_inbox
 from devmem.store.place import Place
 
-_REBASE_GRACE_SECONDS = 1
+_REBASE_GRACE_SECONDS = 20
 
 
 def work(place: Place) -> None:
@@ -26,23 +28,30 @@ def work(place: Place) -> None:
 def _record(place: Place) -> bool:
     """False if another process has the lane. It will see to the model as well."""
     while letters := read_inbox(place):
+        if not _outwait_rebase(place, letters[-1].git_dir):
+            return False
         with try_lock(place.recording_lock) as held:
             if not held:
                 return False
             # Imported here, so that a burst of commits starts processes that cost little.
-            from devmem.app.catch_up import run_pass, workspace_at
-            from devmem.git.repository import is_rebasing
+            from devmem.app.catch_up import nearest_workspace, run_pass
 
-            found = (workspace_at(place, each.root, each.git_dir) for each in reversed(letters))
-            workspace = next(filter(None, found), None)
-            if workspace and read_inbox(place):
-                # A rebase calls its last hook just before it clears up.
-                deadline = time.monotonic() + _REBASE_GRACE_SECONDS
-                while is_rebasing(workspace.repository.git_dir) and time.monotonic() < deadline:
-                    time.sleep(0.02)
+            workspace = nearest_workspace(place, [(x.root, x.git_dir) for x in reversed(letters)])
+            if workspace and (place.installation.exists() or read_inbox(place)):
                 run_pass(workspace)
             discard(letters)
     return True
+
+
+def _outwait_rebase(place: Place, git_dir: Path) -> bool:
+    """A rebase calls its last hook before it clears up. False if another process is waiting."""
+    if not is_rebasing(git_dir):
+        return True
+    with try_lock(place.rebase_lock) as held:
+        deadline = time.monotonic() + _REBASE_GRACE_SECONDS
+        while held and is_rebasing(git_dir) and time.monotonic() < deadline:
+            time.sleep(0.03)
+        return held
 
 
 def _consult_model(place: Place) -> None:

@@ -221,3 +221,61 @@ def test_the_hooks_are_plain_posix_sh(repo):
     hook = Path(repo.path, ".git/hooks/post-rewrite")
     checked = subprocess.run(["shellcheck", "-s", "sh", hook], capture_output=True, text=True)
     assert checked.stdout == ""
+
+
+@pytest.mark.parametrize(
+    "order", [("pre-commit", "devmem", "pre-commit"), ("devmem", "pre-commit", "devmem")]
+)
+def test_pre_commit_and_devmem_both_run_once_in_any_order_of_installing(pushable, order):
+    hook = "{id: mark, name: mark, entry: sh -c 'echo ran >> .git/markers', language: system, "
+    hook += "always_run: true, stages: [post-commit]}"
+    pushable.commit(
+        "Configure", {".pre-commit-config.yaml": f"repos: [{{repo: local, hooks: [{hook}]}}]\n"}
+    )
+    for program in order:
+        options = ("-t", "post-commit", "-t", "pre-push") if program == "pre-commit" else ()
+        pushable.run(program, "install", *options)
+
+    pushable.await_note(pushable.commit("Add b", {"b.txt": "b\n"}))
+    pushable.git("push", "-q", "origin", "main")
+    pushable.devmem("doctor")
+    pushable.devmem("uninstall")
+    pushable.commit("Add c", {"c.txt": "c\n"})
+    pushable.git("push", "-q", "origin", "main")
+
+    assert (pushable.path / ".git/markers").read_text().split() == ["ran", "ran"]
+
+
+@pytest.mark.skipif(
+    not shutil.which(
+        "git-lfs", path=os.pathsep.join([os.environ.get("DEVMEM_TEST_GIT", ""), os.environ["PATH"]])
+    ),
+    reason="needs git-lfs",
+)
+def test_git_lfs_adopted_later_still_pushes_its_files(pushable, tmp_path):
+    pushable.git("lfs", "install", "--skip-repo")
+    pushable.devmem("install")
+    pushable.git("lfs", "track", "*.bin")
+    pushable.commit("Add a model", {"model.bin": "weights\n"})
+
+    pushable.git("push", "-q", "origin", "main")
+
+    stored = (tmp_path / "remote.git/lfs/objects").rglob("*")
+    assert [file.read_text() for file in stored if file.is_file()] == ["weights\n"]
+
+
+def test_lines_added_to_our_hook_run_and_outlive_it(repo):
+    with (repo.path / ".git/hooks/post-commit").open("a") as hook:
+        hook.write("echo ran >> .git/markers\n")
+    for command in ("install", "uninstall"):
+        repo.devmem(command)
+        repo.commit(f"After {command}")
+    assert (repo.path / ".git/markers").read_text().split() == ["ran", "ran"]
+
+
+def test_a_rebase_is_recorded_though_a_slow_hook_delays_its_end(pushable):
+    pushable.script(".git/hooks/post-rewrite", "#!/bin/sh\nsleep 2\n")
+    pushable.devmem("install")
+    pushable.commit("Add b", {"b.txt": "b\n"})
+    pushable.git("rebase", "-q", "--force-rebase", "--ignore-date", "--signoff", "HEAD~")
+    pushable.await_note(pushable.head())
