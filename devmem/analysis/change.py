@@ -10,7 +10,7 @@ from devmem.analysis.events import symbol_events
 from devmem.analysis.file_change import describe_file
 from devmem.analysis.manifests.test_commands import commands_for_tests
 from devmem.analysis.message import parse_message
-from devmem.analysis.neighbours import find_mentions, namesake_tests
+from devmem.analysis.neighbours import find_mentions, holds_tests, namesake_tests
 from devmem.analysis.snapshot import Snapshot
 from devmem.base.text import one_line
 from devmem.git.history import RawCommit, ancestry, read_commits
@@ -93,7 +93,9 @@ def with_neighbours(snapshot: Snapshot, change: Change) -> Change:
         return change
     mentions = () if change.merge else find_mentions(snapshot, change.events)
     touched = [file.path for file in code if file.kind == "test" and file.status != "deleted"]
-    naming = [mention.path for mention in mentions if mention.kind == "test"]
+    naming = [
+        mention.path for mention in mentions if mention.kind == "test" and holds_tests(mention.path)
+    ]
     ranked = sorted(dict.fromkeys(naming), key=lambda path: -naming.count(path))
     related = [
         path

@@ -47,6 +47,7 @@ def symbol_events(files: Sequence[FileChange]) -> tuple[Event, ...]:
                 before=before,
                 old_path=old_path if old_path != path else "",
                 breaking=each.breaking,
+                overload=each.overload,
                 members=members[path, each.change, name],
                 api=(before or each.symbol).public and not is_internal(old_path or path),
             )

@@ -9,6 +9,7 @@ from devmem.base.text import one_line
 
 _UNDERLINE = re.compile(r"([=\-~^`\"'*+#])\1{2,}")
 _MARKDOWN = re.compile(r"#{1,6} +(.*[^# ])")
+_DECORATION = re.compile(r"\s*\[?!\[.*|\]\([^()]*\)|^\[(?=.*\]\()")  # badges and link targets
 _TABLE = re.compile(r"\[+([^\]]+)\]+\s*$")
 _YAML_KEY = re.compile(r"(?:  )?([\w.-]+):(?:\s|$)")
 _JSON_KEY = re.compile(r'(\s+)"([^"]+)":')
@@ -23,7 +24,7 @@ def changed_places(path: str, lines: Sequence[str], hunks: Sequence[Hunk]) -> tu
         first = next((i for i in hunk.new if lines[i].strip()), hunk.new.start - 1)
         last = max(first, hunk.new.stop - 1)
         covered = found[max(bisect_right(starts, first) - 1, 0) : bisect_right(starts, last)]
-        places += [one_line(title, 60) for _, title in covered]
+        places += [one_line(_DECORATION.sub("", title), 60) for _, title in covered]
     return tuple(dict.fromkeys(places))
 
 

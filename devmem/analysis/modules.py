@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 
 from devmem.analysis.code.languages import is_parsed
 from devmem.analysis.code.outline import read_outline
-from devmem.analysis.kinds import looks_generated
+from devmem.analysis.kinds import language, looks_generated
 from devmem.analysis.snapshot import Snapshot, to_text
 from devmem.base.text import one_line
 from devmem.records.code import Outline
@@ -65,12 +65,20 @@ def _digest(path: str, content: bytes) -> ModuleDigest:
     for symbol in named:
         extent[symbol.name.partition(".")[0]] += symbol.end_line - symbol.line + 1
     # Go declares methods apart from their type, and then they are what the file holds.
+    # Ruby wraps every file in the project's one module, which says nothing about the file.
+    wrappers = {each.name.rpartition(".")[0] for each in named if each.kind in ("class", "type")}
+    is_ruby = language(path) == "Ruby"
+    named = [each for each in named if not (is_ruby and each.name in wrappers)]
     declared = {each.name for each in named}
     outermost = [each for each in named if each.name.rpartition(".")[0] not in declared | {"tests"}]
     public = [each for each in outermost if each.public and not each.name.startswith("__")]
     shown = [each for each in public if each.kind != "constant"] or public or outermost
     shown.sort(key=lambda each: -extent.get(each.name, each.end_line - each.line))
-    doc = outline.doc or (shown[0].doc if shown and shown[0].kind == "class" else "")
+    # In these, an opening comment is as often about the first lines as about the file.
+    own_doc = (
+        "" if language(path) in ("C", "C++", "Ruby") and outline.doc[:1].islower() else outline.doc
+    )
+    doc = own_doc or (shown[0].doc if shown and shown[0].kind == "class" else "")
     marked = [comment for comment in outline.comments if MARKER.search(comment.text)][:20]
     markers = ((each.line, MARKER.search(redact(each.text, path).text)) for each in marked)
     return ModuleDigest(

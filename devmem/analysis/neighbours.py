@@ -70,12 +70,17 @@ def namesake_tests(snapshot: Snapshot, files: Sequence[FileChange]) -> tuple[str
             test
             for test in same
             if snapshot.kind(test) == "test"
-            and (_TEST_AFFIX.search(_stem(test)) or _TEST_FOLDER.search(_folder(test)))
+            and holds_tests(test)
             # A test belongs to the nearest source file of that name.
             and all(_distance(test, source) <= _distance(test, rival) for rival in rivals)
         ]
         found += sorted(tests, key=lambda test: _distance(test, source))[:1]
     return tuple(dict.fromkeys(found))
+
+
+def holds_tests(path: str) -> bool:
+    """For a file among the tests: not a fixture or a helper."""
+    return bool(_TEST_AFFIX.search(_stem(path)) or _TEST_FOLDER.search(_folder(path)))
 
 
 def _sought_words(events: Sequence[Event]) -> dict[str, tuple[str, str]]:

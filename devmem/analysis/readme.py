@@ -9,11 +9,12 @@ _MARKUP = (
     (re.compile(r"!\[[^\[\]]*\][(\[][^()\[\]]*[)\]]|</?\w[^<>]*>|\*\*"), ""),
     (re.compile(r"\[([^\[\]]*)\][(\[][^()\[\]]*[)\]]"), r"\1"),
     (re.compile(r"`([^`<]+?)(?: <[^>]*>)?`_+"), r"\1"),
-    (re.compile(r"(?<!\w)_([^_\n]+)_(?!\w)"), r"\1"),
+    (re.compile(r"(?<![\w`*])([_*])(?=\w)([^_*\n]+)\1(?![\w`])"), r"\2"),
     (re.compile(r"\[([A-Z][\w ]*)\]"), r"\1"),
 )
 _FEATURES = re.compile(r"\b(?:features|highlights|overview)\b", re.IGNORECASE)
 _ITEM = re.compile(r"^[-*+] +(.+(?:\n +[^-*+\s].*)*)", re.MULTILINE)
+_ONLY_LINK = re.compile(r"\[[^\[\]]*\]\([^()]*\)")
 _FENCED = re.compile(r"^```.*?^```", re.MULTILINE | re.DOTALL)
 
 
@@ -22,7 +23,13 @@ def introduction(text: str) -> str:
     for paragraph in re.split(r"\n\s*\n", _FENCED.sub("", text[:20_000])):
         prose = re.sub(r"\A(?:#.*\n|.*\n[=-]{3,}\s*\n)", "", paragraph.strip("\n") + "\n")
         plain = _plain(prose, 500)
-        if len(plain.split()) >= 5 and prose[:1] not in " \t<|>-.:" and plain[:1].isalnum():
+        is_link = _ONLY_LINK.fullmatch(prose.strip("*_ \n"))
+        if (
+            len(plain.split()) >= 5
+            and prose[:1] not in " \t<|>-.:"
+            and plain[:1].isalnum()
+            and not is_link
+        ):
             return plain
     return ""
 

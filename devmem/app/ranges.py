@@ -70,16 +70,16 @@ def release_notes(workspace: Workspace, revisions: str | None, progress: Progres
     """By default since the last release. A commit with no build is read now, and not stored."""
     repository = workspace.repository
     tags = release_tags(repository)
-    history = (
-        select(repository, revisions)
-        if revisions
-        else ancestry(repository, repository.require_head())
-    )
+    # A release's tag alone stands for that whole release, and no range for what follows the last.
+    tip = repository.resolve(revisions) if revisions else repository.require_head()
+    release = tags.get(tip or "") if revisions else None
+    is_release = not revisions or (release is not None and release[0] == revisions)
+    history = ancestry(repository, str(tip)) if is_release else select(repository, str(revisions))
     released_in, releases = first_releases(history, tags)
     commits = [
         commit
         for commit, parents in history.items()
-        if len(parents) < 2 and (revisions or released_in[commit] is None)
+        if len(parents) < 2 and (not is_release or released_in[commit] == release)
     ]
     cards = read_catalog(repository, workspace.place).cards
     stored = {commit: cards[commit].data for commit in commits if commit in cards}

@@ -14,12 +14,14 @@ from devmem.git.history import is_ancestor, read_commits
 from devmem.git.objects import Objects
 from devmem.records.build import Build
 from devmem.render.build_page import build_page
+from devmem.render.markdown import fence
 from devmem.store.note_format import UnreadableNoteError
 from devmem.store.numbers import read_numbers
 from devmem.store.view_folder import FOLDER
 
 MAX_DOCUMENT_BYTES = 10 << 20
 _VIEWS = {"brain": "brain", "changelog": "changelog", "log": "changelog", "context": "context"}
+_MARKDOWN = ("", ".md", ".markdown", ".mdx", ".mdc", ".txt")
 _SHORTEST_COMMIT = 7
 
 
@@ -56,7 +58,7 @@ def file_page(file: Path) -> Page:
     text = read_text(file) or ""
     if "\0" in text:
         raise DevmemError(f"{file} is not UTF-8 text.")
-    return Page(text)
+    return Page(text if file.suffix.lower() in _MARKDOWN else fence(text, ""))
 
 
 def _commit_numbered(workspace: Workspace, number: int) -> str:

@@ -6,6 +6,7 @@ from contextlib import suppress
 from msgspec import Struct
 
 from devmem.app.workspace import Workspace
+from devmem.base.globs import matcher
 from devmem.base.locks import lock
 from devmem.git.gateway import GitError
 from devmem.git.history import ancestry, release_tags
@@ -73,16 +74,15 @@ def read_timeline(workspace: Workspace) -> Timeline:
 
 
 def with_path(entries: list[Entry], path: str) -> list[Entry]:
-    """Those that touch a file or folder, followed back through renames."""
-    names, found = {path}, []
+    """Those that touch a file, folder or glob, followed back through renames."""
+    matches, earlier_names, found = matcher([f"/{path}"]), set[str](), []
     for entry in entries:
         files = [
             file
             for file in entry.data.files
-            if file.path in names or f"{file.old_path}/".startswith(f"{path}/")
-            or file.path.startswith(f"{path}/")
-        ]  # fmt: skip
-        names.update(file.old_path for file in files if file.old_path)
+            if file.path in earlier_names or matches(file.path) or matches(file.old_path)
+        ]
+        earlier_names.update(file.old_path for file in files)
         found += [entry] * bool(files)
     return found
 

@@ -16,6 +16,8 @@ from devmem.render.build_page import build_file_name, build_page
 from devmem.render.changelog import changelog_page, chapters
 from devmem.render.context import context_page
 from devmem.render.templates import render
+from devmem.store.editable import without_notice, write_editable
+from devmem.store.numbers import read_numbers
 from devmem.store.place import dump, load
 from devmem.store.view_folder import BRAIN, CHANGELOG, CONTEXT, TIMELINE, is_build_file
 
@@ -32,12 +34,17 @@ def write_views(
         generated_brain = _brain(workspace, objects, head, entries)
     folder.write(TIMELINE, msgspec.json.encode([each.row() for each in reversed(entries)]))
     rows = [(each.release, each.data.commit, each.data.changelog) for each in entries]
-    generated_changelog = changelog_page(chapters(rows, timeline.releases), editable=True)
-    brain, brain_edits = folder.write_editable(BRAIN, generated_brain)
-    changelog, changelog_edits = folder.write_editable(CHANGELOG, generated_changelog)
+    generated_changelog = changelog_page(chapters(rows, timeline.releases))
+    place, here = workspace.place, {each.number: each.data.commit[:7] for each in entries}
+    successors = {commit[:7]: here.get(number) for commit, number in read_numbers(place).items()}
+    successors |= {each.data.commit[:7]: each.data.commit[:7] for each in entries}
+    brain, brain_edits = write_editable(place, folder, BRAIN, generated_brain, successors)
+    changelog, changelog_edits = write_editable(
+        place, folder, CHANGELOG, generated_changelog, successors
+    )
     context = context_page(
-        brain,
-        changelog,
+        without_notice(brain),
+        without_notice(changelog),
         [(each.number, each.data) for each in entries],
         edited_lines={line for edit in (*brain_edits, *changelog_edits) for line in edit.added},
         budget=budget,

@@ -32,7 +32,7 @@ class Workspace:
         self.repository = repository
         self.place = Place(repository.common_dir)
         self.builds = Builds(repository, self.place)
-        self.views = ViewFolder(repository, self.place)
+        self.views = ViewFolder(repository)
 
     @cached_property
     def layers(self) -> dict[Scope, Layer]:

@@ -29,7 +29,9 @@ def ask_settings(current: Settings) -> dict[str, Value]:
     if key := _ask_key(provider, has_stored_key=bool(known.api_key)):
         values["api_key"] = key
     limit = spelled("max_calls", current.max_calls)
-    values["max_calls"] = _ask("max_calls", "Model calls a day, or unlimited", limit)
+    max_calls = _ask("max_calls", "Model calls a day, or unlimited", limit)
+    if max_calls != current.max_calls:  # or this repository would leave the global limit
+        values["max_calls"] = max_calls
     return values
 
 

@@ -8,6 +8,7 @@ from msgspec import Struct
 from devmem.records.change import Change, FileChange
 
 _MAX_LENGTH = 1500
+_COMMENTED_LINES = 8
 _ITEM = re.compile(r"\s{0,3}[-*+]\s+(?=\S)")
 # reStructuredText roles and markdown links, down to their words.
 _MARKUP: tuple[tuple[re.Pattern[str], str | Callable[[re.Match[str]], str]], ...] = (
@@ -47,8 +48,9 @@ def stated_reasons(change: Change) -> tuple[Reason, ...]:
         for comment in file.new_comments
         if len(comment.text.split()) >= 7 and _EXPLAINS.search(comment.text)
     ]
-    # Among many, any one would be about a detail.
-    return tuple(comments) if len(comments) <= 2 else ()
+    # In a larger change, a comment explains its own few lines and not the commit.
+    size = sum(file.added + file.removed for file in change.of_kind("source"))
+    return tuple(comments) if len(comments) == 1 and size <= _COMMENTED_LINES else ()
 
 
 def gist(reasons: Sequence[Reason]) -> str:
@@ -76,7 +78,7 @@ def changelog_entries(file: FileChange) -> list[str]:
     for item in items:
         entry = " ".join(" ".join(item).split())
         words = set(re.findall(r"\w+", entry))
-        if len(words & removed) <= 0.7 * len(words):
+        if len(words & removed) <= 0.7 * len(words) and not entry.startswith("@"):
             for pattern, replacement in _MARKUP:
                 entry = pattern.sub(replacement, entry)
             entries.append(entry)

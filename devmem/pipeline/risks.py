@@ -67,7 +67,9 @@ def _api_risks(change: Change) -> Iterator[Risk]:
     redeclared = [
         each for each in api if each.verb == "redeclared" and each.symbol.kind != "constant"
     ]
-    yield risk("api_removed", (event for event in api if event.verb == "removed"))
+    yield risk(
+        "api_removed", (event for event in api if event.verb == "removed" and not event.overload)
+    )
     yield risk("api_renamed", (event for event in api if event.verb == "renamed"))
     yield risk("api_broken", (event for event in api if event.breaking))
     yield risk("api_deprecated", (event for event in api if event.verb == "deprecated"))

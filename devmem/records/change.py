@@ -100,6 +100,7 @@ class Event(Struct, frozen=True):
     before: Symbol | None = None
     old_path: str = ""
     breaking: bool = False
+    overload: bool = False
     members: int = 0
     """Of a type that came or went with them."""
     api: bool = False

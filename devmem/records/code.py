@@ -54,6 +54,8 @@ class SymbolChange(Struct, frozen=True):
     """For a changed symbol, the weightiest part that differs."""
     breaking: bool = False
     """The new signature rejects calls that the old one took."""
+    overload: bool = False
+    """It came or went beside others of the same name."""
     digest: str = ""
     """For an added or removed symbol: equal for the same code under another name or in another
     file. Empty where the code is too trivial to tell."""

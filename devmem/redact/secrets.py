@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterator
 import msgspec
 
 from devmem.redact import values
+from devmem.redact.arguments import find_in_arguments
 from devmem.redact.assignments import find_assigned
 from devmem.redact.finding import MASK, Finding
 from devmem.redact.formats import find_formatted
@@ -68,7 +69,7 @@ def _find(text: str, path: str) -> list[Finding]:
     # Unlike text.lower(), this keeps every offset.
     lowered = text.encode("ascii", "replace").lower().decode()
     formatted = [*find_private_keys(text), *find_formatted(text, lowered)]
-    assigned = list(find_assigned(text, lowered, path))
+    assigned = [*find_assigned(text, lowered, path), *find_in_arguments(text, lowered)]
     scanned = list(find_by_rules(text, path))
     return [
         *formatted,

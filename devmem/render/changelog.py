@@ -40,5 +40,5 @@ def chapters(rows: Iterable[Row], releases: Sequence[Tag]) -> list[Chapter]:
     return result
 
 
-def changelog_page(found: Sequence[Chapter], *, editable: bool) -> str:
-    return render("views/changelog.md", releases=found, editable=editable) + "\n"
+def changelog_page(found: Sequence[Chapter]) -> str:
+    return render("views/changelog.md", releases=found) + "\n"

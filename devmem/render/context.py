@@ -8,7 +8,6 @@ from devmem.records.build import BuildData
 from devmem.render.templates import render
 
 _HEADING = re.compile(r"(#{1,6}) ")
-_OWN_COMMENT = re.compile(r"<!-- Made from .* -->\n\n?")
 _SHORTEST_ROW_TOKENS = 12
 
 
@@ -23,8 +22,8 @@ def context_page(
     """`builds` are numbered, newest first. What a person wrote is the last to be cut."""
     rows = builds[: budget // _SHORTEST_ROW_TOKENS + 1] if budget else builds
     whole = {
-        "brain": _OWN_COMMENT.sub("", brain).strip(),
-        "changelog": _OWN_COMMENT.sub("", changelog).strip(),
+        "brain": brain.strip(),
+        "changelog": changelog.strip(),
         "timeline": render("views/timeline.md", rows=rows),
     }
     page = _page(whole, (), budget)

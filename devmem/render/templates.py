@@ -10,6 +10,7 @@ from jinja2.bccache import Bucket
 
 from devmem.base.paths import cache_dir, resource_dir
 from devmem.base.text import counted, one_line
+from devmem.records.change import Event
 from devmem.render import markdown
 from devmem.render.mermaid import flowchart
 from devmem.render.signatures import signature_difference
@@ -43,6 +44,10 @@ def _codes(items: Iterable[str], most: int = 6) -> str:
     return _listed(map(markdown.code, items), most)
 
 
+def _event_name(event: Event) -> str:
+    return "an overload of " * event.overload + markdown.code(event.symbol.name)
+
+
 def _size(size: int) -> str:
     return f"{size / 1e6:,.1f} MB" if size >= 1e6 else f"{size / 1e3:,.1f} kB"
 
@@ -69,6 +74,7 @@ def _environment() -> Environment:
         counted=counted,
         one_line=one_line,
         size=_size,
+        event_name=_event_name,
         difference=signature_difference,
         enquote='"{}"'.format,
     )

@@ -56,7 +56,7 @@ def test_one_call_enriches_all_seven_agents(repo, server, provider):
     assert (build["author"], build["revision"]) == ("big-model", 2)
     assert build["summary"] == "The cart has a total."
     for name, words in {
-        "Summary": "Inferred by the model: Checkout needs one.",
+        "Summary": "Reason inferred by the model: Checkout needs one.",
         "Architecture": "Prices go to `total_price`.",
         "Risks & Tradeoffs": "Floats round.",
         "Security & Vulnerability Check": "`cart.py`: Negative prices pass.",
@@ -313,7 +313,7 @@ def test_at_the_limit_one_alert_shows_and_model_work_waits(repo, server, tmp_pat
 
     assert authors == ["big-model", "static", "static", "static"]
     assert len(server.requests) == 1
-    assert "1 of 1 calls" in repo.devmem("status").stdout
+    assert "1 call (limit 1)" in repo.devmem("status").stdout
     assert alerts.read_text().count("limit of 1 model calls") == 1
 
     repo.devmem("config", "set", "max_calls", "2")

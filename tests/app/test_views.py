@@ -140,6 +140,57 @@ def test_a_persons_edits_survive_commits_and_git_clean(shop, saved_as):
         assert context.count(words) == 1
 
 
+def edit(repo, name, old, new):
+    assert old in repo.view(name)
+    repo.write({f".devmemory/{name}": repo.view(name).replace(old, new)})
+
+
+def test_saving_from_an_editor_left_open_deletes_no_newer_entry(shop):
+    shop.build(*feature("coupons"))
+    buffers = {name: shop.view(name) for name in ("changelog.md", "project-brain.md")}
+    shop.build(*feature("gifts"))
+    shop.write({f".devmemory/{name}": text + "\nMy remark.\n" for name, text in buffers.items()})
+
+    shop.build(*feature("wrapping"))
+
+    for name in buffers:
+        assert [shop.view(name).count(each) for each in ("Add gifts", "My remark.")] == [1, 1]
+    assert section(shop.view("project-brain.md"), "Layout").count("`shop/`") == 1
+
+
+def test_a_reworded_entry_follows_its_build_and_stays_on_its_branch(shop):
+    shop.git("checkout", "-qb", "side")
+    shop.build(*feature("coupons"))
+    edit(shop, "changelog.md", "Add coupons", "Coupons, at last")
+
+    shop.git("commit", "-q", "--amend", "-m", "Add vouchers")
+    shop.devmem("wait")
+    entries = [line for line in shop.view("changelog.md").splitlines() if line.startswith("- ")]
+    assert entries == [f"- Coupons, at last ({shop.head()[:7]})"]
+
+    for branch in ("main", "side"):
+        shop.git("checkout", "-q", branch)
+        assert ("at last" in shop.devmem("show", "changelog").stdout) is (branch == "side")
+
+
+def test_words_under_unreleased_stay_with_that_release(shop):
+    shop.build(*feature("coupons"))
+    edit(shop, "changelog.md", "## Unreleased\n", "## Unreleased\n\nRun the migration first.\n")
+    shop.git("tag", "20270102")
+
+    shop.build(*feature("gifts"))
+
+    newer, released = shop.view("changelog.md").split("## 20270102")
+    assert "migration" not in newer
+    assert released.index("Run the migration first.") < released.index("### Added")
+    assert "Add coupons" in shop.devmem("changelog", "20270102").stdout
+
+
+def test_a_secret_typed_into_the_brain_is_masked(shop):
+    edit(shop, "project-brain.md", "## Stack\n", "## Stack\n\npassword = " + "Zq50hT7bn2Xe\n")
+    assert "password = REDACTED_SECRET" in shop.devmem("context", "--stdout").stdout
+
+
 def test_an_edit_can_be_taken_back(shop):
     original = shop.view("project-brain.md")
     shop.write({".devmemory/project-brain.md": original + "\nA passing thought.\n"})

@@ -213,3 +213,24 @@ def test_long_signatures_differ_by_whole_parameters():
     )
     assert signature_difference(old, old.replace("302", "302, *, tag=1")) == "gains `*, tag=1`"
     assert signature_difference("def a(b)", "def a(c)") == "`def a(b)` → `def a(c)`"
+
+
+def test_an_overload_is_added_and_changes_no_signature(build_of):
+    one = "public class A {\n  public void f(int a) {}\n}\n"
+    build = build_of({"A.java": one}, {"A.java": one.replace("}\n}", "}\n  public void f() {}\n}")})
+    assert [(each.change, each.name) for each in build.data.symbols] == [("added", "A.f")]
+    assert build.sections[RISKS] == "None found."
+
+
+def test_a_route_handler_goes_by_its_route(build_of):
+    route = "router.get('/users', (req, res) => { res.send(1) })\n"
+    build = build_of({"a.js": route}, {"a.js": route.replace("1", "2")})
+    assert [(each.change, each.name) for each in build.data.symbols] == [("changed", "GET /users")]
+
+
+def test_gits_own_squash_message_becomes_a_title_and_a_list(build_of):
+    logged = "\ncommit 0123abc\nAuthor: A <a@example.com>\nDate:   Today\n\n    {}\n"
+    message = "Squashed commit of the following:\n" + logged.format("Test") + logged.format("Round")
+    build = build_of(SHOP, {"shop/cart.py": ROUNDED}, message)
+    assert build.data.title == "Round (squashed with 1 more)"
+    assert "> * Round\n> * Test\n" in build.sections["Summary"]

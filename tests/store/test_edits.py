@@ -9,7 +9,7 @@ OLD = (
 
 
 def carried(edited, new):
-    return apply_edits(new, find_edits(OLD, edited))[0]
+    return apply_edits(new, find_edits(OLD, edited), {})[0]
 
 
 def test_a_rewritten_line_replaces_its_original_though_the_count_has_moved():

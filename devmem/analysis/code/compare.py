@@ -17,6 +17,7 @@ from devmem.records.code import SourceComparison, SymbolChange
 
 _FEWEST_TELLING_TOKENS = 6
 _MOST_OVERLOADS = 50
+_OVERLOADING = ("java", "csharp", "c")
 
 
 class _Version:
@@ -165,6 +166,11 @@ def _changed(olds: list[_Version], news: list[_Version]) -> SymbolChange | None:
     old_headers, new_headers = ({version.header for version in side} for side in (olds, news))
     lost = [version for version in gone if version.header not in new_headers]
     gained = [version for version in come if version.header not in old_headers]
+    if bool(lost) != bool(gained) and family(olds[0].path) in _OVERLOADING:
+        if gained:
+            return SymbolChange("added", gained[0].symbol, overload=True)
+        breaking = any(_breaks(old, news) for old in lost)
+        return SymbolChange("removed", lost[0].symbol, breaking=breaking, overload=True)
     aspect: Literal["signature", "body", "docs"] = "signature"
     if lost or gained:
         gone, come = lost, gained

@@ -23,7 +23,7 @@ def configure(parser: ArgumentParser) -> None:
         "range",
         nargs="?",
         metavar="RANGE",
-        help="such as A..B; by default, all since the last release",
+        help="A..B, or a release's tag; by default, all since the last release",
     )
 
 
@@ -31,7 +31,7 @@ def run(arguments: Namespace) -> None:
     workspace = open_workspace(Path.cwd())
     catch_up(workspace)
     releases = release_notes(workspace, arguments.range, progress)
-    markdown = changelog_page(releases, editable=False)
+    markdown = changelog_page(releases)
     if arguments.json:
         print_json({"releases": releases, "markdown": markdown})
     else:

@@ -1,13 +1,14 @@
 """List the builds on this branch, newest first."""
 
 import os
+import re
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from devmem.app.catch_up import catch_up
 from devmem.app.timeline import Entry, read_timeline, with_path
 from devmem.app.workspace import open_workspace
-from devmem.base.errors import DevmemError
+from devmem.base.errors import DevmemError, UsageError
 from devmem.base.text import counted, one_line
 from devmem.cli.options import at_least
 from devmem.cli.output import page, paint, print_json, say
@@ -20,7 +21,7 @@ EXAMPLES = """\
 
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "path", nargs="?", metavar="PATH", help="only builds that touch this file or folder"
+        "path", nargs="?", metavar="PATH", help="only builds that touch this file, folder or glob"
     )
     parser.add_argument("-n", "--limit", type=at_least(0), metavar="N", help="only the newest N")
 
@@ -30,6 +31,8 @@ def run(arguments: Namespace) -> None:
     catch_up(workspace)
     entries = read_timeline(workspace).entries
     if arguments.path:
+        if re.search(r"[^/.]\.\.|\.\.[^/]", arguments.path) and not Path(arguments.path).exists():
+            raise UsageError("log takes a path, not a range. Try -n, or `devmem changelog RANGE`.")
         path = Path(os.path.relpath(arguments.path, workspace.repository.root)).as_posix()
         if path.partition("/")[0] == "..":
             raise DevmemError(f"{arguments.path} is outside this repository.")

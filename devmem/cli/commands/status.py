@@ -43,9 +43,10 @@ def _rows(status: Status) -> Iterator[tuple[str, str]]:
     else:
         yield "Model", printable(f"{status.model or 'not set'} ({status.provider})")
     if status.provider != "none" or status.today.calls:
-        today, limit = status.today, "unlimited" if status.max_calls is None else status.max_calls
+        today = status.today
+        limit = "no limit" if status.max_calls is None else f"limit {status.max_calls:,}"
         tokens = f"{today.input_tokens:,} tokens in, {today.output_tokens:,} out"
-        yield "Today", f"{today.calls} of {limit} calls, {tokens}"
+        yield "Today", f"{counted(today.calls, 'call')} ({limit}), {tokens}"
     for text in dict.fromkeys(status.errors.values()):
         yield "Error", paint(text, "red")
 

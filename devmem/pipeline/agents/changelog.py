@@ -1,6 +1,7 @@
 """Changelog: a grouped entry, whether or not the team writes conventional commits."""
 
 import re
+from typing import get_args
 
 from msgspec import Struct
 
@@ -23,17 +24,22 @@ _BY_TYPE: dict[str, ChangelogGroup] = {
     "security": "Security",
 }
 _CHECKERS = r"(?:lint(?:er|s)?|clippy|mypy|pyright|ruff|typing|\w*fmt|formatting)\b"
+_ADVISORY = re.compile(r"\b(?:CVE-\d{4}-\d|GHSA-\w{4}-)", re.IGNORECASE)
 _UPGRADE = re.compile(r"\b(?:bump|updat|upgrad|pin\b|dep(?:s\b|endenc))", re.IGNORECASE)
 _COMMENT = re.compile(r"\s*(?:#(?!\w|\[|!)|//|/\*|\* |\*/|$)")
 # Tried in order, on the text after any `area:` prefix.
 _BY_WORDS: tuple[tuple[ChangelogGroup, str], ...] = (
     ("Changed", r"^revert"),
-    ("Security", r"\b(?:cve-\d|ghsa|vulnerabilit)"),
+    ("Security", r"\bvulnerabilit"),
     ("Removed", r"^(?:remov|drop|delet)"),
     ("Deprecated", r"^deprecat|\b(?:is|are) (?:now )?deprecated"),
     ("Internal", r"^(?:refactor|clean ?up|tidy|reformat|simplify|wip\b|lint\b)"),
     ("Internal", r"^(?:fix|address|silence|ignore|apply|run|update)\b.{0,20}\b" + _CHECKERS),
-    ("Documentation", r"\b(?:typos?|docstrings?|doc comments?)\b|^document\b"),
+    (
+        "Documentation",
+        r"\b(?:typos?|docstrings?|doc comments?|javadocs?)\b"
+        r"|^document\b|^add\w* .{0,20}comments",
+    ),
     ("Fixed", r"^(?:(?:hot|bug)?fix|correct|prevent|avoid|resolve|repair|guard|do(?:n't| not))"),
     ("Performance", r"^(?:speed|optimi[sz])|\b(?:faster|performance)\b"),
     ("Added", r"^(?:add|introduc|implement|support|allow|creat|new\b|initial\b)"),
@@ -57,7 +63,14 @@ def analyse(change: Change) -> tuple[ChangelogEntry, ...]:
     # What the team wrote for its users beats what it wrote for git.
     own = [entry for file in change.files for entry in changelog_entries(file)]
     if 0 < len(own) <= _MAX_OWN_ENTRIES and change.of_kind("source", "manifest"):
-        return tuple(ChangelogEntry(_group(change, text), one_line(text, 400)) for text in own)
+        headings = {place for file in change.of_kind("changelog") for place in file.places}
+        filed = [group for group in get_args(ChangelogGroup) if group in headings]
+        return tuple(
+            ChangelogEntry(
+                filed[0] if len(filed) == 1 else _group(change, text), one_line(text, 400)
+            )
+            for text in own
+        )
     text = _sentence(message.description)
     scoped = f"{message.scope}: {message.description}" if message.scope else text
     return (ChangelogEntry(_group(change, message.description), scoped),)
@@ -73,8 +86,13 @@ def enrich(
 
 
 def _is_release(change: Change) -> bool:
-    if not change.of_kind("manifest", "changelog") or len(change.events) > 1:
+    is_version = [
+        event.symbol.name.lower().strip("_").endswith("version") for event in change.events
+    ]
+    if not change.of_kind("manifest", "changelog") or len(is_version) - sum(is_version) > 1:
         return False
+    if is_version and all(is_version):
+        return True
     named = _RELEASE.fullmatch(change.message.description) and not any(
         file.dependencies for file in change.of_kind("manifest", "ci")
     )
@@ -84,15 +102,21 @@ def _is_release(change: Change) -> bool:
 def _group(change: Change, text: str) -> ChangelogGroup:
     if change.message.breaking:
         return "Breaking"
+    if change.events and _ADVISORY.search(f"{text} {change.message.body}"):
+        return "Security"
     typed, by_files = _BY_TYPE.get(change.message.type), _group_by_files(change)
     is_upgrade = _UPGRADE.search(change.message.subject) and not change.of_kind("changelog")
     if is_upgrade and typed in (None, "Internal") and any(f.dependencies for f in change.files):
         return "Dependencies"
-    if typed == "Fixed" and by_files == "Internal" and not change.of_kind("manifest", "config"):
+    if (
+        typed in ("Added", "Fixed")
+        and by_files == "Internal"
+        and not change.of_kind("manifest", "config")
+    ):
         return "Internal"
     if decided := typed or by_files:
         return decided
-    wording = re.sub(r"^[\w/,. -]{1,30}: ", "", text).lower()
+    wording = re.sub(r"^(?:[\w/,.# -]{1,30}:|\[[^\]]{1,20}\]|#\d+ ?-?) ", "", text).lower()
     group = next((group for group, words in _BY_WORDS if re.search(words, wording)), None)
     verbs = {event.verb for event in change.events if event.api}
     if group == "Removed" and change.events and not verbs & {"removed", "redeclared"}:

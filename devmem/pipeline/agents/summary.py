@@ -103,7 +103,7 @@ def _net(changes: Sequence[DependencyChange]) -> tuple[DependencyChange, ...]:
 
 def _small_edit(change: Change) -> str:
     files = [file for file in change.own_files if file.kind not in ("changelog", "lock")]
-    main = [file for file in files if file.kind != "test"] or files
+    main = [file for file in files if file.kind == "source"] or files
     if len(main) != 1 or main[0].status != "modified":
         return ""
     file = main[0]

@@ -3,6 +3,7 @@
 from msgspec import Struct
 from msgspec.structs import replace
 
+from devmem.analysis.kinds import language
 from devmem.pipeline.grounding import Ground, cut
 from devmem.records.change import Change
 
@@ -32,6 +33,13 @@ def analyse(change: Change) -> Validation:
     unnamed = []
     for file in change.files:
         found = [each for each in file.symbols if each.symbol.kind == "test"]
+        if file.kind == "test" and not found and language(file.path) in ("C", "C++"):
+            # C has no convention that marks a test, so a test file's functions stand for them.
+            found = [
+                each
+                for each in file.symbols
+                if each.symbol.kind == "function" and each.symbol.name != "main"
+            ]
         for each in found:
             tests[each.change].append(each.symbol.name.rpartition(" > ")[2].removeprefix("tests."))
         is_edited = (file.added or file.removed) and not file.whitespace_only

@@ -113,8 +113,6 @@ def test_only_the_innermost_change_is_reported(path, template, old, new, expecte
         ("a.rs", "§ fn f() {}", "pub", "pub(crate)", True),
         ("a.h", "void f(§);", "char *a", "const char *b", False),
         ("a.h", "void f(§);", "int a", "int *a", True),
-        ("A.java", "class A { void f() {} § }", "", "void f(int a) {}", False),
-        ("A.java", "class A { void f() {} § }", "void f(int a) {}", "", True),
         ("A.cs", "class A { void F(§) {} }", "int a", "int a, params int[] b", False),
         ("A.cs", "class A { void F(§) {} }", "int a", "int b", True),
         ("a.rb", "def f§\nend", "", "(a:)", True),
@@ -158,3 +156,13 @@ def test_awkward_input_is_handled_quickly(path, source):
     started = time.process_time()
     assert len(changes(path, source, source.replace("1", "2"))) <= 1
     assert time.process_time() - started < 3
+
+
+def test_an_overload_comes_and_goes_without_changing_the_others():
+    one, two = "class A { void f() {} }", "class A { void f() {} void f(int a) {} }"
+    (added,), (removed,) = (
+        compare_sources("A.java", *pair).changes for pair in ((one, two), (two, one))
+    )
+    assert (added.change, added.overload, added.breaking) == ("added", True, False)
+    assert (removed.change, removed.overload, removed.breaking) == ("removed", True, True)
+    assert added.symbol.signature == removed.symbol.signature == "void f(int a)"

@@ -1,4 +1,4 @@
-"""JavaScript calls that declare something: tests, suites and module wrappers."""
+"""JavaScript calls that declare something: tests, suites, routes and module wrappers."""
 
 import re
 
@@ -8,6 +8,7 @@ from devmem.analysis.code.syntax import Declaration, Declared, Group, Scope, par
 from devmem.base.text import one_line
 
 FUNCTION_VALUES = {"arrow_function", "function_expression", "generator_function"}
+_ROUTE_CALL = re.compile(r"[\w$]+\.(get|post|put|patch|delete|options|head|all)")
 _TEST_CALL = re.compile(
     r"(?:(?P<suite>[fx]?describe|context|suite|test\.describe)|[fx]?it|test|specify|Deno\.test)"
     r"(?:\.(?:only|skip|todo|each|for|concurrent|serial|parallel|skipIf|runIf|fails|failing))*"
@@ -26,6 +27,11 @@ def declared_by_call(outer: SgNode, node: SgNode, scope: Scope) -> Declared:
         else:
             signature = f"{test[0].rstrip('(`<')}({arguments[0].text()})"
             yield Declaration(title, "test", outer, body, False, signature=signature)
+    elif callback and scope.place == "module" and (route := _route(callee, arguments[0])):
+        signature = f"{text(callee)}({arguments[0].text()})"
+        yield Declaration(
+            route, "function", outer, node.field("arguments"), False, signature=signature
+        )
     elif callback and (scope.place == "suite" or text(callee).endswith(".forEach")):
         yield Group(parts(callback.field("body")), "suite")
     elif scope.place == "module":
@@ -40,3 +46,10 @@ def declared_by_call(outer: SgNode, node: SgNode, scope: Scope) -> Declared:
             inner = next(iter(parts(inner)), None)
         if inner and inner.kind() in FUNCTION_VALUES:
             yield Group(parts(inner.field("body")))
+
+
+def _route(callee: SgNode | None, path: SgNode) -> str:
+    """`GET /users` for `router.get("/users", ...)`, whose handler has no name of its own."""
+    method = _ROUTE_CALL.fullmatch(text(callee))
+    is_path = path.kind() == "string" and unquoted(path).startswith(("/", "*"))
+    return f"{method[1].upper()} {one_line(unquoted(path))}" if method and is_path else ""
