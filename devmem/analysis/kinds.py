@@ -72,7 +72,7 @@ _CONFIG = re.compile(
 )
 _PERIPHERAL = re.compile(
     r"^docs?/(?!.*\.go$)|^(?:scripts?|tools|build|perf[\w-]*|\.[^/]+)/"
-    r"|(?:^|/)(?:examples?|samples?|demos?|bench(?:es|marks?)?|fuzz)/"
+    r"|(?:^|/)(?:examples?|samples?|demos?|bench(?:es|marks?)?|fuzz(?:ing)?)/"
 )
 _MINIFIED_LINE = 400
 

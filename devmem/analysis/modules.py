@@ -74,11 +74,10 @@ def _digest(path: str, content: bytes) -> ModuleDigest:
     public = [each for each in outermost if each.public and not each.name.startswith("__")]
     shown = [each for each in public if each.kind != "constant"] or public or outermost
     shown.sort(key=lambda each: -extent.get(each.name, each.end_line - each.line))
+    main_doc = shown[0].doc if shown and shown[0].kind == "class" else ""
     # In these, an opening comment is as often about the first lines as about the file.
-    own_doc = (
-        "" if language(path) in ("C", "C++", "Ruby") and outline.doc[:1].islower() else outline.doc
-    )
-    doc = own_doc or (shown[0].doc if shown and shown[0].kind == "class" else "")
+    is_doubtful = language(path) in ("C", "C++", "Ruby") and (main_doc or outline.doc[:1].islower())
+    doc = main_doc if is_doubtful else outline.doc or main_doc
     marked = [comment for comment in outline.comments if MARKER.search(comment.text)][:20]
     markers = ((each.line, MARKER.search(redact(each.text, path).text)) for each in marked)
     return ModuleDigest(
