@@ -1,0 +1,1 @@
+"""One search engine, and the history that it and `why` read."""

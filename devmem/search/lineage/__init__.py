@@ -1,0 +1,1 @@
+"""Follows a line, a file or a symbol back through history."""
