@@ -1,7 +1,7 @@
 """Finds where a commit says why it was made."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Sequence, Set
 
 from msgspec import Struct
 
@@ -46,7 +46,7 @@ def stated_reasons(change: Change) -> tuple[Reason, ...]:
         for file in change.own_files
         if file.kind == "source" and file.status == "modified"
         for comment in file.new_comments
-        if len(comment.text.split()) >= 7 and _EXPLAINS.search(comment.text)
+        if explains(comment.text)
     ]
     # In a larger change, a comment explains its own few lines and not the commit.
     size = sum(file.added + file.removed for file in change.of_kind("source"))
@@ -74,15 +74,28 @@ def changelog_entries(file: FileChange) -> list[str]:
             continue
         previous = line.number
     removed = set(re.findall(r"\w+", " ".join(line.text for line in file.removed_lines)))
-    entries = []
-    for item in items:
-        entry = " ".join(" ".join(item).split())
-        words = set(re.findall(r"\w+", entry))
-        if len(words & removed) <= 0.7 * len(words) and not entry.startswith("@"):
-            for pattern, replacement in _MARKUP:
-                entry = pattern.sub(replacement, entry)
-            entries.append(entry)
-    return entries
+    entries = (" ".join(" ".join(item).split()) for item in items)
+    return [
+        without_markup(entry)
+        for entry in entries
+        if not is_reworded(entry, removed) and not entry.startswith("@")
+    ]
+
+
+def is_reworded(text: str, removed_words: Set[str]) -> bool:
+    words = set(re.findall(r"\w+", text))
+    return len(words & removed_words) > 0.7 * len(words)
+
+
+def explains(comment: str) -> bool:
+    """It gives a cause or a purpose, and does not only describe."""
+    return len(comment.split()) >= 7 and _EXPLAINS.search(comment) is not None
+
+
+def without_markup(text: str) -> str:
+    for pattern, replacement in _MARKUP:
+        text = pattern.sub(replacement, text)
+    return text
 
 
 def _shortened(text: str) -> str:

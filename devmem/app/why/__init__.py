@@ -1,0 +1,1 @@
+"""How code came to be, and the reasons that were recorded for it."""

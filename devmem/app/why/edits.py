@@ -1,0 +1,88 @@
+"""Reads the few files of a commit that may hold its reason, within fixed bounds."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+
+from msgspec import Struct
+
+from devmem.analysis.kinds import kind_of
+from devmem.git.objects import Objects
+from devmem.git.trees import SUBMODULE, SYMLINK, Delta
+from devmem.records.change import FileKind
+
+_FILE_BYTES = 1 << 20
+_COMMIT_BYTES = 4 << 20
+_MOST_PATHS = 2000
+_MOST_OF_A_KIND = 6
+_NEARBY_LINES = 40
+
+
+class Edit(Struct, frozen=True):
+    """Not redacted yet. Lines count from 1. One that only moved is neither added nor removed."""
+
+    path: str
+    kind: FileKind
+    lines: Sequence[str]
+    added: frozenset[int]
+    removed: dict[int, str]
+
+    def removed_near(self, span: range) -> set[str]:
+        """The words that a passage at `span` may have replaced."""
+        near = range(span.start - _NEARBY_LINES, span.stop + _NEARBY_LINES)
+        # Lines shift, so where there are few, all count.
+        few = len(self.removed) <= 2 * _NEARBY_LINES
+        texts = (text for number, text in self.removed.items() if few or number in near)
+        return set(re.findall(r"\w+", " ".join(texts)))
+
+
+class Edits:
+    """Of one commit. Nothing is read until it is asked for."""
+
+    def __init__(
+        self, objects: Objects, deltas: Sequence[Delta], is_excluded: Callable[[str], bool]
+    ) -> None:
+        self._objects, self._is_excluded = objects, is_excluded
+        self._deltas = {delta.path: delta for delta in deltas}
+        self._kinds = {path: kind_of(path) for path in list(self._deltas)[:_MOST_PATHS]}
+        self._read: dict[str, Edit | None] = {}
+        self._room = _COMMIT_BYTES
+
+    def count(self, kind: FileKind) -> int:
+        return sum(each == kind for each in self._kinds.values())
+
+    def of_kind(self, kind: FileKind) -> Iterator[Edit]:
+        paths = [path for path, each in self._kinds.items() if each == kind]
+        return filter(None, map(self.at, paths[:_MOST_OF_A_KIND]))
+
+    def at(self, path: str) -> Edit | None:
+        if path not in self._read:
+            self._read[path] = self._load(self._deltas[path]) if path in self._deltas else None
+        return self._read[path]
+
+    def seen(self) -> list[Edit]:
+        return [edit for edit in self._read.values() if edit]
+
+    def _load(self, delta: Delta) -> Edit | None:
+        texts = []
+        for entry in delta.entries:
+            is_closed = self._is_excluded(entry.path) or entry.mode in (SUBMODULE, SYMLINK)
+            if is_closed or kind_of(entry.path) in ("secret", "generated", "lock"):
+                return None
+            content = self._objects.read(entry.blob, min(_FILE_BYTES, self._room))
+            if content is None or b"\0" in content[:8000]:
+                return None
+            self._room -= len(content)
+            texts.append(content.decode("utf-8-sig", errors="replace").split("\n"))
+        old, new = texts[0] if delta.old else [], texts[-1] if delta.new else []
+        return Edit(
+            delta.path,
+            kind_of(delta.path),
+            new,
+            frozenset(_only_in(new, old)),
+            _only_in(old, new),
+        )
+
+
+def _only_in(these: Sequence[str], those: Sequence[str]) -> dict[int, str]:
+    lone = set(map(str.strip, these)).difference(map(str.strip, those), [""])
+    return {number: row for number, row in enumerate(these, 1) if row.strip() in lone}

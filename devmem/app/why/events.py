@@ -1,0 +1,176 @@
+"""Gives each commit of an answer its title, its quoted reason and its links."""
+
+import re
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from devmem.analysis.message import parse_message
+from devmem.app.why.choosing import Focus, choose
+from devmem.app.why.edits import Edits
+from devmem.app.why.passages import QUOTE_LENGTH, Passage
+from devmem.app.workspace import Workspace
+from devmem.base.globs import matcher
+from devmem.base.text import one_line, printable
+from devmem.git.batch_diff import touched_files
+from devmem.git.history import RawCommit, read_commits
+from devmem.git.notes_ref import notes_tip
+from devmem.git.objects import Objects
+from devmem.git.repository import Repository
+from devmem.records.build import PROMPT, STATIC, Build
+from devmem.records.lineage import Happening
+from devmem.redact.secrets import redact
+from devmem.render.links import Forge, Link, forge_of, has_references, links_in
+from devmem.store.note_format import UnreadableNoteError
+
+_MESSAGE_LENGTH = 20_000
+_MOST_LINKS = 4
+_CONTEXT_LINES = 3
+_SOURCES = {
+    "message": "the commit message",
+    "merge": "the message of merge {merge}",
+    "changelog": "{path}:{line}",
+    "docs": "{path}:{line}",
+    "comment": "a comment at {path}:{line}",
+}
+
+
+class Lead(Struct, frozen=True):
+    """A commit that bears on the target."""
+
+    commit: str
+    focus: Focus
+    change: Happening | None = None
+    subject: str = ""
+
+
+class Event(Struct, frozen=True):
+    commit: str
+    date: str
+    change: Happening | None
+    """None in the answer to a question."""
+    title: str
+    reason: str | None = None
+    source: str | None = None
+    private: bool = False
+    """The reason is from the overlay."""
+    author: str = ""
+    subject: str = ""
+    path: str = ""
+    merge: str | None = None
+    links: tuple[Link, ...] = ()
+
+
+def events_of(
+    workspace: Workspace, leads: Sequence[Lead], merges: Mapping[str, str]
+) -> list[Event]:
+    repository = workspace.repository
+    ids = dict.fromkeys(lead.commit for lead in leads)
+    commits = {each.id: each for each in read_commits(repository, [*ids, *merges.values()])}
+    own = [commits[commit] for commit in ids if commit in commits]
+    if not own:
+        return []
+    touched, is_excluded = touched_files(repository, own), matcher(workspace.exclusions)
+    has_notes = notes_tip(repository) is not None
+    events, cited = [], []
+    with Objects(repository) as objects:
+        objects.survey(*(each for commit in own for each in (commit.id, *commit.parents[:1])))
+        edits = {each.id: Edits(objects, touched.get(each.id, ()), is_excluded) for each in own}
+        builds = {each.id: _build(workspace, objects, each.id) for each in own if has_notes}
+        for lead in (each for each in leads if each.commit in commits):
+            commit, merge = commits[lead.commit], commits.get(merges.get(lead.commit, ""))
+            event, references = _event(lead, commit, merge, edits[commit.id])
+            events.append(_with_build(event, builds.get(commit.id)))
+            cited.append([event.title, events[-1].reason or "", *references])
+    forge = _forge(repository) if any(has_references(" ".join(each)) for each in cited) else None
+    return [
+        replace(event, links=links_in(texts, forge)[:_MOST_LINKS]) if forge else event
+        for event, texts in zip(events, cited, strict=True)
+    ]
+
+
+def _event(
+    lead: Lead, commit: RawCommit, merge: RawCommit | None, edits: Edits
+) -> tuple[Event, list[str]]:
+    """With the other texts whose issue numbers belong to it."""
+    message, merged = (
+        parse_message(redact(printable(each.message[:_MESSAGE_LENGTH]) if each else "").text)
+        for each in (commit, merge)
+    )
+    passage = choose(lead.focus, message, merged if merge else None, edits)
+    edits.at(lead.focus.path)
+    known = _secrets_around(f"{message.subject}\n{passage.text if passage else ''}", passage, edits)
+    event = Event(
+        commit=commit.id,
+        date=commit.date,
+        change=lead.change,
+        title=redact(message.subject, known=known).text if known else message.subject,
+        author=one_line(commit.author, 80),
+        subject=lead.subject,
+        path=lead.focus.path,
+        merge=merge.id if merge else None,
+    )
+    if passage:
+        values = {"merge": (event.merge or "")[:8], "path": passage.path, "line": passage.lines[0]}
+        source = printable(_SOURCES[passage.origin].format_map(values))
+        event = replace(event, reason=_quoted(passage.text, known), source=source)
+    requests = re.findall(r"(?m)^See merge request \S+", merged.body)
+    return event, [merged.subject, *requests, *message.references]
+
+
+def _secrets_around(text: str, passage: Passage | None, edits: Edits) -> set[str]:
+    """Values that stand bare in `text`, but that their place in a file gives away."""
+    odd = [word for word in set(re.findall(r"[^\W_]{6,}", text)) if not word.isalpha()][:20]
+    known: set[str] = set()
+    for edit in edits.seen():
+        numbers = [n for n in sorted(edit.added) if any(word in edit.lines[n - 1] for word in odd)]
+        spans = [(number, number) for number in numbers[:5]]
+        spans += [passage.lines] if passage and passage.path == edit.path else []
+        for first, last in spans:
+            around = edit.lines[max(first - 1 - _CONTEXT_LINES, 0) : last + _CONTEXT_LINES]
+            for secret in redact("\n".join(around)[:_MESSAGE_LENGTH], edit.path).secrets:
+                known.update(filter(None, map(str.strip, secret.value.splitlines())))
+    return known
+
+
+def _quoted(text: str, known: set[str] | None = None) -> str:
+    # Redacted before it is cut, since half a secret is not recognised.
+    text = redact(printable(text[:_MESSAGE_LENGTH]), known=known or ()).text.strip()
+    if len(text) <= QUOTE_LENGTH + 20:
+        return text
+    sentences = text[:QUOTE_LENGTH].rpartition(". ")[0]
+    return f"{sentences}." if len(sentences) > QUOTE_LENGTH / 2 else one_line(text, QUOTE_LENGTH)
+
+
+def _build(workspace: Workspace, objects: Objects, commit: str) -> Build | None:
+    with suppress(UnreadableNoteError):
+        build = workspace.builds.find(objects, commit)
+        return build if build and not build.data.withdrawn else None
+    return None
+
+
+def _with_build(event: Event, build: Build | None) -> Event:
+    """A prompt comes before any other reason, and a model's account after all."""
+    if build is None:
+        return event
+    data = build.data
+    if data.prompt:
+        return replace(event, reason=_quoted(data.prompt), source="the prompt, in the build's note")
+    if captured := re.sub(r"(?m)^> ?", "", build.overlay.get(PROMPT, "")):
+        source = "the prompt, kept in this clone only"
+        return replace(event, reason=_quoted(captured), source=source, private=True)
+    if event.reason is None and data.author != STATIC and data.summary:
+        model = one_line(redact(data.author[:200]).text, 60)
+        source = f"a model's account ({model}), in the build's note"
+        return replace(event, reason=_quoted(data.summary), source=source)
+    return event
+
+
+def _forge(repository: Repository) -> Forge | None:
+    # As written first: `insteadOf` may lead to a mirror, or may spell out a short form.
+    written = repository.git.ask("config", "--get", "remote.origin.url")
+    if not written:
+        return None
+    return forge_of(written) or forge_of(repository.git.ask("remote", "get-url", "origin") or "")

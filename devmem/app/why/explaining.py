@@ -1,0 +1,124 @@
+"""From what a user typed to the commits that explain it."""
+
+import re
+from collections.abc import Callable, Sequence
+from heapq import merge
+from pathlib import Path
+
+from msgspec import Struct
+
+from devmem.app.why.choosing import Focus
+from devmem.app.why.events import Event, Lead, events_of
+from devmem.app.why.targets import Name, Place, Question, readings
+from devmem.app.workspace import Workspace
+from devmem.base.errors import DevmemError
+from devmem.base.globs import matcher
+from devmem.git.repository import Repository
+from devmem.records.lineage import Story
+
+BEST_FEW = 5
+
+
+class Account(Struct, frozen=True):
+    """Of a question, or of one meaning of a target."""
+
+    subject: str
+    path: str
+    events: tuple[Event, ...]
+    omitted: int = 0
+
+
+class Explanation(Struct, frozen=True):
+    target: str
+    is_question: bool
+    accounts: tuple[Account, ...]
+    remarks: tuple[str, ...]
+
+    @property
+    def events(self) -> list[Event]:
+        """Each account keeps its own order, which dates need not follow."""
+        every = (account.events for account in self.accounts)
+        return list(merge(*every, key=lambda event: event.date, reverse=True))
+
+
+def explain(
+    workspace: Workspace, words: Sequence[str], cwd: Path, limit: int | None = None
+) -> Explanation:
+    meant = readings(workspace.repository, words, cwd)
+    workspace.repository.require_head()
+    if isinstance(meant, Question):
+        return _of_question(workspace, meant.text, limit or BEST_FEW)
+    errors = []
+    for reading in meant:
+        try:
+            stories = _trace(workspace.repository, reading, matcher(workspace.exclusions))
+        except DevmemError as error:
+            errors.append(error)
+        else:
+            return _of_code(workspace, " ".join(words), reading, stories, limit)
+    raise errors[0]
+
+
+def _of_question(workspace: Workspace, question: str, limit: int) -> Explanation:
+    from devmem.app.searching import search_history
+
+    found = search_history(workspace, question, limit=limit)
+    leads = [Lead(hit.commit, Focus(question=question)) for hit in found.hits]
+    merges = {hit.commit: hit.merge for hit in found.hits if hit.merge}
+    account = Account(question, "", tuple(events_of(workspace, leads, merges)))
+    return Explanation(question, True, (account,), found.remarks)
+
+
+def _trace(
+    repository: Repository, reading: Place | Name, is_excluded: Callable[[str], bool]
+) -> list[Story]:
+    if isinstance(reading, Name):
+        from devmem.search.lineage.symbols import trace_symbol
+
+        return trace_symbol(repository, reading.text, is_excluded)
+    if reading.lines:
+        from devmem.search.lineage.lines import trace_lines
+
+        return [trace_lines(repository, reading.path, *reading.lines, is_excluded)]
+    from devmem.search.lineage.files import trace_file
+
+    return [trace_file(repository, reading.path, is_excluded)]
+
+
+def _of_code(
+    workspace: Workspace,
+    target: str,
+    reading: Place | Name,
+    stories: Sequence[Story],
+    limit: int | None,
+) -> Explanation:
+    from devmem.app.searching import merges_of
+
+    name = re.split(r"[.:#]", reading.text)[-1] if isinstance(reading, Name) else ""
+    leads = [_leads(story, name, limit) for story in stories]
+    every = [lead for each in leads for lead in each]
+    merges = merges_of(workspace, [lead.commit for lead in every])
+    events = iter(events_of(workspace, every, {key: id for key, id in merges.items() if id}))
+    accounts = tuple(
+        Account(
+            story.subject,
+            story.path,
+            tuple(event for _, event in zip(shown, events, strict=False)),
+            story.omitted + len(story.milestones) - len(shown),
+        )
+        for story, shown in zip(stories, leads, strict=True)
+    )
+    remarks = dict.fromkeys(remark for story in stories for remark in story.remarks)
+    return Explanation(target, False, accounts, tuple(remarks))
+
+
+def _leads(story: Story, name: str, limit: int | None) -> list[Lead]:
+    return [
+        Lead(
+            each.commit,
+            Focus(name=name, path=each.path, lines=each.lines, is_move=each.change == "moved"),
+            each.change,
+            story.subject,
+        )
+        for each in story.milestones[:limit]
+    ]

@@ -1,0 +1,141 @@
+"""The pieces of prose that a commit brought: in its message, changelog, docs and comments."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Literal
+
+from msgspec import Struct
+
+from devmem.app.why.edits import Edit
+from devmem.pipeline.reasons import is_reworded
+
+Origin = Literal["prompt", "message", "changelog", "merge", "docs", "comment", "model"]
+QUOTE_LENGTH = 600
+_MOST_PER_FILE = 200
+_ITEM = re.compile(r"\s*(?:[-*+]|\d{1,2}[.)])\s+(?=\S)")
+# Headings, rules, directives, tables, footnotes, check lists and front matter.
+_FURNITURE = re.compile(
+    r"\s*(?:#{1,6} |([-=~^*_+`#])\1{2,}\s*$|\.\. |\||\[[^\]]+\](?::| - | ?http)|[-*] \[[ xX]\]"
+    r"|<?https?://\S+$|</?\w+[^>]*>\s*$|[\"']?[@\w/-]+[\"']?: *(?:major|minor|patch)$"
+    r"|(?:Unreleased|Released \S+)$)"
+)
+_UNSPOKEN = re.compile(r"(?ms)<!--.*?(?:-->|\Z)|^#? ?Conflicts:\n(?:#?[ \t]+[^\n]*\n?|#?\n)*")
+_COMMENT = re.compile(
+    r"\s*(?:/\*+!?|\*+(?=\s|/|$)|//[/!]?|#+(?=\s|$)|--(?=\s))(.*)"
+    r"|.*\S\s+(?:#|//) (?![^'\"]*['\"]\W*$)(.*)"
+)
+_DIRECTIVE = re.compile(
+    r"[@:]\w|>>>|(?:noqa|type:|pragma|eslint|nolint|pylint|go:|\+build|prettier-|biome-|deno-)"
+    r"|.*(?:copyright|spdx-|licen[sc]e|\bAS IS\b)|.*[;{}]$",
+    re.IGNORECASE,
+)
+
+
+class Passage(Struct, frozen=True):
+    """Not redacted yet. Only its white space differs from what was written."""
+
+    origin: Origin
+    text: str
+    path: str = ""
+    lines: tuple[int, int] = (0, 0)
+    is_item: bool = False
+    """One of a list, and so about only a part of the commit."""
+
+
+class _Block(Struct):
+    first: int
+    last: int
+    texts: list[str]
+    is_item: bool
+
+    @property
+    def text(self) -> str:
+        return " ".join(" ".join(self.texts).split())
+
+
+def message_passages(body: str, origin: Origin) -> list[Passage]:
+    """Each list item, and each paragraph with those that follow it as far as there is room."""
+    rows = _UNSPOKEN.sub("", body).split("\n")
+    blocks = list(_blocks(rows))[:_MOST_PER_FILE]
+    passages = []
+    for index, block in enumerate(blocks):
+        text, last = block.text, block.last
+        for following in () if block.is_item else blocks[index + 1 :]:
+            is_apart = any(row.strip() for row in rows[last : following.first - 1])
+            if is_apart or len(text) + len(following.text) > QUOTE_LENGTH:
+                break
+            if following.is_item and not (text.endswith(":") or "\n" in text[-200:]):
+                break
+            marker = rows[following.first - 1].split()[0] + " " if following.is_item else ""
+            text, last = f"{text}\n{marker}{following.text}", following.last
+        passages.append(Passage(origin, text, is_item=block.is_item))
+    return passages
+
+
+def file_passages(edit: Edit) -> list[Passage]:
+    """Those that the commit wrote, and did not merely touch up or move."""
+    origin: Origin = "comment"
+    if edit.kind in ("changelog", "docs"):
+        origin = "changelog" if edit.kind == "changelog" else "docs"
+    if not edit.added:
+        return []
+    # Changelogs are long, and grow in one place.
+    start = _paragraph_start(edit.lines, min(edit.added)) if origin == "changelog" else 0
+    rows = edit.lines[start : max(edit.added) + 20]
+    passages = []
+    for block in _blocks(list(_comment_rows(rows)) if origin == "comment" else rows, start):
+        span = range(block.first, block.last + 1)
+        if 2 * len(edit.added.intersection(span)) < len(span):
+            continue
+        text = block.text
+        if is_reworded(text, edit.removed_near(span)) or text.startswith("@"):
+            continue
+        if origin == "changelog" or not _DIRECTIVE.match(text):
+            passages.append(Passage(origin, text, edit.path, (span[0], span[-1]), block.is_item))
+    return passages[:_MOST_PER_FILE]
+
+
+def _paragraph_start(rows: Sequence[str], line: int) -> int:
+    index = line - 1
+    while index and rows[index].strip() and not _ITEM.match(rows[index]):
+        index -= 1
+    return index
+
+
+def _blocks(rows: Sequence[str], offset: int = 0) -> Iterator[_Block]:
+    """Paragraphs and list items, without headings and fenced code."""
+    block, is_fenced = None, False
+    for number, row in enumerate(rows, offset + 1):
+        is_fence = row.lstrip().startswith("```")
+        is_fenced ^= is_fence
+        is_gap = is_fence or is_fenced or not row.strip() or _FURNITURE.match(row)
+        marker = None if is_gap else _ITEM.match(row)
+        if block and (is_gap or marker):
+            is_heading = len(block.texts) == 1 and re.fullmatch(r"([-=~^])\1{2,}\s*", row)
+            if not is_heading:
+                yield block
+            block = None
+        if not is_gap:
+            block = block or _Block(number, number, [], bool(marker))
+            block.texts.append(row[marker.end() :] if marker else row)
+            block.last = number
+    if block:
+        yield block
+
+
+def _comment_rows(rows: Sequence[str]) -> Iterator[str]:
+    """Each line's comment or docstring, found without a parser, which is slow to load."""
+    quote, is_docstring = "", False
+    for row in rows:
+        if not quote and (opening := re.search(r"\"{3}|'{3}", row)):
+            quote, is_docstring = opening[0], row[: opening.start()].strip() in ("", "r")
+            row = row[opening.end() :]
+        if quote:
+            text, closing, _ = row.partition(quote)
+            quote = "" if closing else quote
+            yield text if is_docstring else ""
+        elif comment := _COMMENT.fullmatch(row[:400]):
+            text = (comment[1] or comment[2] or "").removesuffix("*/").strip().removeprefix("/")
+            yield "" if text.startswith("@") else text
+        else:
+            yield ""

@@ -1,0 +1,89 @@
+"""Tells a path, a line, a symbol and a question apart."""
+
+import os
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from msgspec import Struct
+
+from devmem.analysis.kinds import kind_of
+from devmem.app.why.words import CJK
+from devmem.base.errors import DevmemError, UsageError
+from devmem.git.repository import Repository
+
+# A column may follow, as compilers print it.
+_LINES = re.compile(r"(.+?):(\d{1,12})(?:-(\d{1,12})|:\d+)?:?")
+_EXTENSION = re.compile(r"\.[A-Za-z]\w{0,7}$", re.ASCII)
+
+
+class Place(Struct, frozen=True):
+    path: str
+    """From the root."""
+    lines: tuple[int, int] | None = None
+
+
+class Name(Struct, frozen=True):
+    text: str
+
+
+class Question(Struct, frozen=True):
+    text: str
+
+
+def readings(
+    repository: Repository, words: Sequence[str], cwd: Path
+) -> Question | list[Place | Name]:
+    """What the words may mean, likeliest first: `app.json` is a file or a method."""
+    text = " ".join(words).strip()
+    if not text:
+        raise UsageError("why needs a path, a symbol or a question. See `devmem why --help`.")
+    numbered = _LINES.fullmatch(text)
+    typed = numbered[1] if numbered and not os.path.lexists(cwd / text) else text
+    paths = _from_root(repository, typed, cwd)
+    present = [path for path in paths if os.path.lexists(repository.root / path)]
+    if not present and _is_sentence(typed) and not _has_been(repository, paths):
+        return Question(text)
+    if not paths:
+        raise DevmemError(f"{typed} is outside this repository.")
+    lines = _lines(numbered) if numbered and typed != text else None
+    places = [Place(path, lines) for path in present[:1] or paths]
+    is_file = present and not (repository.root / present[0]).is_dir()
+    if is_file or lines or "/" in typed or "\\" in typed or typed.startswith(".") or " " in typed:
+        return [*places]
+    name = Name(text.strip("`").removesuffix("()"))
+    looks_like_file = _EXTENSION.search(typed) and kind_of(typed) != "other"
+    return [*places, name] if looks_like_file else [name, *places]
+
+
+def _from_root(repository: Repository, typed: str, cwd: Path) -> list[str]:
+    """Read from the current folder, then from the root."""
+    root = repository.root
+    given = Path(typed)
+    if given.is_absolute():
+        given = Path(os.path.realpath(given.parent)) / given.name
+    paths = (Path(os.path.relpath(base / given, root)).as_posix() for base in (cwd, root))
+    return [path for path in dict.fromkeys(paths) if path.partition("/")[0] != ".."]
+
+
+def _is_sentence(text: str) -> bool:
+    first, *others = text.split()
+    if others:
+        return not ("/" in first and not _EXTENSION.search(first) and _EXTENSION.search(text))
+    if re.search(f"[{CJK}]", text):
+        names_code = re.search(f"[{CJK}][A-Za-z]", text)
+        return bool(names_code or not _EXTENSION.search(text))
+    return False
+
+
+def _has_been(repository: Repository, paths: Sequence[str]) -> bool:
+    # This walks all of history, so it is asked only of what ends like a file's name.
+    named = [f":(literal){path}" for path in paths if _EXTENSION.search(path)]
+    return bool(named and repository.git.ask("rev-list", "-1", "HEAD", "--", *named))
+
+
+def _lines(numbered: re.Match[str]) -> tuple[int, int]:
+    first, last = int(numbered[2]), int(numbered[3] or numbered[2])
+    if not 1 <= first <= last:
+        raise UsageError(f"Lines count from 1 and a range goes upward, unlike in {numbered[0]}.")
+    return first, last

@@ -1,0 +1,92 @@
+import sys
+
+import pytest
+
+from devmem.app.why.targets import Name, Place, Question, readings
+from devmem.git.repository import discover
+
+
+def read(shop, *words, folder="."):
+    return readings(discover(shop.path), words, shop.path.resolve() / folder)
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("src/cart.py", [Place("src/cart.py")]),
+        ("src/cart.py:2", [Place("src/cart.py", (2, 2))]),
+        ("src/cart.py:2:9", [Place("src/cart.py", (2, 2))]),
+        ("./src/cart.py:1-3", [Place("src/cart.py", (1, 3))]),
+        ("cart_total()", [Name("cart_total"), Place("cart_total()")]),
+        ("Cart::total", [Name("Cart::total"), Place("Cart::total")]),
+        ("app.json", [Place("app.json"), Name("app.json")]),
+        ("docs/no such.md", [Place("docs/no such.md")]),
+        ("文档/说明.md", [Place("文档/说明.md")]),
+    ],
+)
+def test_code_targets_are_told_apart(shop, typed, meant):
+    assert read(shop, typed) == meant
+
+
+@pytest.mark.parametrize(
+    "words",
+    [["why", "round"], ["why change src/cart.py"], ["为什么要四舍五入"], ["为什么删除src/a.py"]],
+)
+def test_several_words_or_unspaced_script_make_a_question(shop, words):
+    assert read(shop, *words) == Question(" ".join(words))
+
+
+def test_a_path_is_read_from_the_current_folder_and_else_from_the_root(shop):
+    assert read(shop, "cart.py", folder="src") == [Place("src/cart.py")]
+    assert read(shop, "CHANGES.md", folder="src") == [Place("CHANGES.md")]
+
+
+def test_a_deleted_file_is_found_though_its_name_has_a_space(shop):
+    added = shop.commit("Take notes", {"src/my notes.txt": "socks\n"})
+    removed = shop.commit("Drop the notes", {"src/my notes.txt": None})
+    events = shop.json("-C", "src", "why", "my notes.txt")["events"]
+    assert [(each["commit"], each["change"]) for each in events] == [
+        (removed, "removed"),
+        (added, "added"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("typed", "status", "said"),
+    [
+        ("src/crat.py", 1, "src/cart.py"),
+        ("cart_totl", 1, "cart_total"),
+        ("../elsewhere.py", 1, "outside this repository"),
+        ("src/cart.py:3-1", 2, "Lines count from 1"),
+        (" ", 2, "needs a path, a symbol or a question"),
+    ],
+)
+def test_a_bad_target_is_an_error_that_helps(shop, typed, status, said):
+    done = shop.devmem("why", typed, status=status)
+    assert said in done.stderr
+    assert done.stdout == ""
+
+
+def test_each_meaning_of_a_name_is_shown(shop):
+    shop.commit("Count wishes", {"src/wishes.py": "def cart_total(wishes):\n    return 0\n"})
+    text = shop.devmem("why", "cart_total").stdout
+    assert "src/wishes.py" in text
+    assert "src/cart.py" in text
+    titles = [each["title"] for each in shop.json("why", "cart_total")["events"]]
+    assert sorted(titles) == ["Count wishes", "Start the shop"]
+
+
+def test_the_limit_keeps_the_newest(shop, round_totals):
+    newest = round_totals()
+    found = shop.json("why", "src/cart.py", "--limit", "1")
+    assert [each["commit"] for each in found["events"]] == [newest]
+    assert found["omitted"] == 1
+
+
+def test_a_question_imports_nothing_heavy(shop, round_totals):
+    round_totals()
+    shop.devmem("why", "round totals")
+    command = (sys.executable, "-X", "importtime", "-m", "devmem", "why", "round totals")
+    imported = {line.split("|")[-1].strip() for line in shop.run(*command).stderr.splitlines()}
+    assert "devmem.app.why.choosing" in imported
+    assert not imported & {"jinja2", "pygit2", "ast_grep_py", "mistune", "openai"}
