@@ -1,6 +1,7 @@
 """What part a file plays in a project, judged by its path."""
 
 import re
+from functools import lru_cache
 
 from devmem.analysis.manifests.read import is_lockfile, is_manifest
 from devmem.records.change import FileKind
@@ -82,6 +83,7 @@ def language(path: str) -> str:
     return _LANGUAGES.get(suffix.lower(), "") if dot else ""
 
 
+@lru_cache(maxsize=50_000)
 def kind_of(path: str) -> FileKind:
     if is_secret_file(path):
         return "secret"

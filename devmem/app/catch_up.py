@@ -89,9 +89,13 @@ def recording_turn(workspace: Workspace, timeout: float) -> Iterator[bool]:
         wake(workspace)
 
 
+def is_disabled() -> bool:
+    return os.environ.get("DEVMEM_DISABLE", "0") not in ("0", "false", "")
+
+
 def catch_up(workspace: Workspace) -> None:
     """Before a command reads: record what the hooks missed, without keeping the user long."""
-    if os.environ.get("DEVMEM_DISABLE", "0") not in ("0", "false", "") or not _is_in_use(workspace):
+    if is_disabled() or not _is_in_use(workspace):
         return
     deadline = time.monotonic() + _PATIENCE_SECONDS
     # A repository that cannot be written can still be read.
@@ -118,6 +122,14 @@ def wait(workspace: Workspace, timeout: float) -> None:
     if not held or (read_queue(place).to_record and not left()):
         wake(workspace)
         raise late
+    from devmem.app.indexing import update_index
+
+    is_indexed = True
+    with reporting(place, "indexing"):
+        is_indexed = update_index(workspace, patience=left(), deadline=deadline)
+    if not is_indexed:
+        wake(workspace)
+        raise late
     for start in range(_WORKER_STARTS + 1):
         with try_lock(place.model_lock, left()) as held:
             if held and not start:
@@ -137,4 +149,5 @@ def wait(workspace: Workspace, timeout: float) -> None:
 
 def _is_in_use(workspace: Workspace) -> bool:
     place = workspace.place
-    return place.installation.exists() or place.numbers.exists() or bool(read_inbox(place))
+    traces = (place.installation, place.numbers, place.history_index)
+    return any(file.exists() for file in traces) or bool(read_inbox(place))

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from msgspec import Struct
 
-from devmem.app.catch_up import catch_up, recording_turn, run_pass
+from devmem.app.catch_up import catch_up, recording_turn, run_pass, wake
 from devmem.app.reconcile import begin
 from devmem.app.workspace import Workspace
 from devmem.base.errors import DevmemError
@@ -39,6 +39,7 @@ def install(workspace: Workspace) -> Installed:
     with recording_turn(workspace, 120) as held:
         if held:
             run_pass(workspace)
+    wake(workspace)  # to index the history
     errors = read_queue(place).errors
     return Installed(
         hooks_folder=str(hooks.folder),
@@ -72,7 +73,7 @@ def purge(workspace: Workspace) -> None:
     """After `uninstall`: notes, private data and views. What the team wrote stays."""
     place, repository = workspace.place, workspace.repository
     place.dir.mkdir(exist_ok=True)
-    with lock(place.views_lock), lock(place.builds_lock):
+    with lock(place.indexing_lock, 600), lock(place.views_lock), lock(place.builds_lock):
         delete_notes(repository)
         for root in {repository.root, *repository.worktree_roots()}:
             with suppress(DevmemError):  # bare, or deleted by hand

@@ -15,6 +15,10 @@ GROUPS = {
         "config": "choose a model provider, or read and change one setting",
         "completion": "print a completion script for your shell",
     },
+    "Ask": {
+        "why": "tell how a line, file or symbol came to be, or answer a question",
+        "search": "find commits by their words, paths and changed lines",
+    },
     "Builds": {
         "log": "list the builds on this branch",
         "show": "read a build, the brain, the changelog or any markdown file",

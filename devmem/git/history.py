@@ -17,6 +17,7 @@ class RawCommit(Struct, frozen=True):
     id: str
     parents: tuple[str, ...]
     author: str
+    email: str
     date: str
     message: str
 
@@ -31,14 +32,16 @@ def read_commits(repository: Repository, ids: Collection[str]) -> list[RawCommit
         return []
     output = repository.git.run(
         "rev-list", "--ignore-missing", "--no-walk=unsorted", "--stdin",
-        "--format=%x00%H%x00%P%x00%an%x00%aI%x00%B%x00",
+        "--format=%x00%H%x00%P%x00%an%x00%ae%x00%aI%x00%B%x00",
         stdin=lines(ids),
     )  # fmt: skip
     fields = output.split("\0")
     return [
-        RawCommit(commit, tuple(parents.split()), author, date.replace("Z", "+00:00"), message)
-        for commit, parents, author, date, message in zip(
-            *(fields[start::6] for start in range(1, 6)), strict=True
+        RawCommit(
+            commit, tuple(parents.split()), author, email, date.replace("Z", "+00:00"), message
+        )
+        for commit, parents, author, email, date, message in zip(
+            *(fields[start::7] for start in range(1, 7)), strict=True
         )
     ]
 

@@ -13,7 +13,7 @@ from devmem.git.gateway import decode
 from devmem.git.repository import Repository
 
 SUBMODULE, SYMLINK, EXECUTABLE = "160000", "120000", "100755"
-_PLAIN_DIFF = ("-r", "--no-ext-diff", "--no-textconv", "--ignore-submodules=none")
+PLAIN_DIFF = ("-r", "--no-ext-diff", "--no-textconv", "--ignore-submodules=none")
 _PATCH_ID_SECONDS = 10
 _MERGE_DIFF_LINES = 200_000
 
@@ -48,7 +48,7 @@ def diff_trees(
 ) -> list[Delta]:
     """Exact renames are always found. Finding `similar` files as well makes git read them."""
     output = repository.git.run(
-        "diff-tree", *_PLAIN_DIFF, "-z", "--raw", "--no-abbrev", "--no-commit-id",
+        "diff-tree", *PLAIN_DIFF, "-z", "--raw", "--no-abbrev", "--no-commit-id",
         "-M50%" if similar else "-M100%", "-l1000", parent or "--root", commit, "--",
     )  # fmt: skip
     return list(_deltas(iter(output.split("\0")[:-1])))
@@ -70,7 +70,7 @@ def patch_id(repository: Repository, base: str | None, commit: str) -> str:
     git = repository.git
     ends = (base or "--root", commit, "--")
     with (
-        git.start("diff-tree", *_PLAIN_DIFF, "-p", "--full-index", "--no-renames", *ends) as diff,
+        git.start("diff-tree", *PLAIN_DIFF, "-p", "--full-index", "--no-renames", *ends) as diff,
         git.start("patch-id", "--stable", stdin=diff.stdout) as hasher,
     ):
         with suppress(TimeoutExpired):
@@ -84,7 +84,7 @@ def patch_id(repository: Repository, base: str | None, commit: str) -> str:
 def hand_merged(repository: Repository, merge: str) -> set[str]:
     """Paths where a merge holds lines that neither parent has as they stand."""
     paths, path = set(), ""
-    with repository.git.start("diff-tree", *_PLAIN_DIFF, "--cc", "-p", merge, "--") as diff:
+    with repository.git.start("diff-tree", *PLAIN_DIFF, "--cc", "-p", merge, "--") as diff:
         for line in islice(cast(IO[bytes], diff.stdout), _MERGE_DIFF_LINES):
             if line.startswith(b"diff --cc "):
                 path = decode(line[10:]).rstrip("\n")

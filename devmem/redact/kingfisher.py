@@ -2,19 +2,24 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
+from typing import TYPE_CHECKING
 
 from devmem.redact import values
 from devmem.redact.finding import Finding
 from devmem.redact.prefilter import may_match
 from devmem.redact.rule_cache import finds_credentials, load_gates, load_rules, rules_dir
 
+if TYPE_CHECKING:
+    from kingfisher_sdk import Scanner
 
-def find_by_rules(text: str, path: str) -> Iterator[Finding]:
+
+def find_by_rules(text: str, path: str, *, bulk: bool = False) -> Iterator[Finding]:
     if not text or text.isspace():
         return
     # The scanner takes NULs for UTF-16 and converts them, which would move its offsets.
     data = text.encode(errors="surrogatepass").replace(b"\0", b" ")
-    if not may_match(load_gates(rules_dir()), data, path):
+    if not bulk and not may_match(load_gates(rules_dir()), data, path):
         return
     position = offset = 0
     for first, last, is_hidden, rule_id in sorted(_scan(data, path)):
@@ -29,10 +34,17 @@ def find_by_rules(text: str, path: str) -> Iterator[Finding]:
             yield Finding(start, end, _label(rule_id, is_hidden))
 
 
-def _scan(data: bytes, path: str) -> set[tuple[int, int, bool, str]]:
-    from kingfisher_sdk import ScanInput, Scanner
+@cache
+def _scanner() -> "Scanner":
+    from kingfisher_sdk import Scanner
 
-    scanner = Scanner(load_rules(rules_dir()))
+    return Scanner(load_rules(rules_dir()))
+
+
+def _scan(data: bytes, path: str) -> set[tuple[int, int, bool, str]]:
+    from kingfisher_sdk import ScanInput
+
+    scanner = _scanner()
     # Some rules need the path, but given one the scanner skips vendored files and the like.
     findings = scanner.scan(data)
     if path:

@@ -45,16 +45,19 @@ class Redacted(msgspec.Struct, frozen=True):
     secrets: tuple[Secret, ...]
 
 
-def redact(text: str, path: str = "", known: Collection[str] = ()) -> Redacted:
+def redact(
+    text: str, path: str = "", known: Collection[str] = (), *, bulk: bool = False
+) -> Redacted:
     """`text` with the same lines and each secret masked, as are the `known` values.
 
-    `path` is empty for prose, such as a commit message.
+    `path` is empty for prose, such as a commit message. `bulk` says that hundreds of texts
+    will follow: then loading the scanner once is cheaper than avoiding it each time.
     """
     secrets: list[Secret] = []
     labels = dict.fromkeys(known, _KNOWN_LABEL)
     # A mask can bring a keyword within reach of another value, so go on until nothing is new.
     for _ in range(_MAX_PASSES):
-        findings = _find(text, path)
+        findings = _find(text, path, bulk)
         labels |= {text[found.start : found.end]: found.label for found in reversed(findings)}
         findings = _merge([*findings, *find_repeats(text, labels)])
         if not findings:
@@ -64,13 +67,13 @@ def redact(text: str, path: str = "", known: Collection[str] = ()) -> Redacted:
     return Redacted(text, tuple(sorted(secrets, key=lambda secret: secret.line)))
 
 
-def _find(text: str, path: str) -> list[Finding]:
+def _find(text: str, path: str, bulk: bool) -> list[Finding]:
     """All findings, those with the most telling labels first."""
     # Unlike text.lower(), this keeps every offset.
     lowered = text.encode("ascii", "replace").lower().decode()
     formatted = [*find_private_keys(text), *find_formatted(text, lowered)]
     assigned = [*find_assigned(text, lowered, path), *find_in_arguments(text, lowered)]
-    scanned = list(find_by_rules(text, path))
+    scanned = list(find_by_rules(text, path, bulk=bulk))
     return [
         *formatted,
         *_narrow(text, scanned, [*formatted, *assigned]),

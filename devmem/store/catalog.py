@@ -65,4 +65,4 @@ def _card(objects: Objects, commit: str, blob: str) -> Card:
     except UnreadableNoteError:
         return Card(blob, None)
     removed = tuple(symbol for symbol in data.symbols if symbol.change == "removed")
-    return Card(blob, replace(data, symbols=removed, prompt=""))
+    return Card(blob, replace(data, symbols=removed))

@@ -23,11 +23,13 @@ class Place:
         self.recovery = self.dir / "recovery"
         self.edits = self.dir / "edits"
         self.index = self.dir / "index"
+        self.history_index = self.index / "history.db"
         self.log = self.dir / "worker.log"
         # Held for a whole pass of recording, and for a whole run of model calls. A slow model
         # therefore never delays a static build.
         self.recording_lock = self.dir / "recording.lock"
         self.model_lock = self.dir / "model.lock"
+        self.indexing_lock = self.dir / "indexing.lock"
         self.rebase_lock = self.dir / "rebase.lock"
         # Held briefly, around one read-change-write.
         self.builds_lock = self.dir / "builds.lock"

@@ -1,4 +1,4 @@
-"""The worker's two lanes: recording, then model calls. Each takes one process at a time.
+"""The worker's lanes: recording, indexing, then model calls. Each takes one process at a time.
 
 A process that finds a lane taken leaves its work to the holder. So a holder looks for work
 once more after letting go, and nothing falls between the two.
@@ -17,7 +17,9 @@ _REBASE_GRACE_SECONDS = 20
 
 def work(place: Place) -> None:
     try:
+        wanted = [(each.root, each.git_dir) for each in reversed(read_inbox(place))]
         if _record(place):
+            _index(place, wanted)
             _consult_model(place)
     except Exception as error:
         from devmem.app.failures import failure_text, set_failure
@@ -52,6 +54,17 @@ def _outwait_rebase(place: Place, git_dir: Path) -> bool:
         while held and is_rebasing(git_dir) and time.monotonic() < deadline:
             time.sleep(0.03)
         return held
+
+
+def _index(place: Place, wanted: list[tuple[Path, Path]]) -> None:
+    from devmem.app.catch_up import nearest_workspace
+    from devmem.app.failures import reporting
+    from devmem.app.indexing import update_index
+
+    is_wanted = place.installation.exists() or place.history_index.exists()
+    if is_wanted and (workspace := nearest_workspace(place, wanted)):
+        with reporting(place, "indexing"):
+            update_index(workspace)
 
 
 def _consult_model(place: Place) -> None:

@@ -117,7 +117,7 @@ def eventually(condition, seconds=60):
 
 def wait_for_workers(folder):
     """So that no worker outlives its test."""
-    for name in ("recording.lock", "model.lock"):
+    for name in ("recording.lock", "indexing.lock", "model.lock"):
         for file in folder.rglob(name):
             with try_lock(file, 30):
                 pass

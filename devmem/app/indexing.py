@@ -1,0 +1,83 @@
+"""Keeps the history index up to date."""
+
+import math
+import sqlite3
+import time
+from collections.abc import Callable
+from typing import TypeVar
+from zlib import crc32
+
+from devmem.app.workspace import Workspace
+from devmem.base.globs import matcher
+from devmem.base.locks import try_lock
+from devmem.git.notes_ref import notes_tip
+from devmem.records.build import STATIC
+from devmem.search.history.database import fact, set_fact, with_index
+from devmem.search.history.planning import known_ancestry, plan
+from devmem.search.history.querying import progress
+
+T = TypeVar("T")
+# Small at first, so that the newest commits can be found at once; then large, which is cheaper.
+_FIRST_BATCH, _LARGEST_BATCH = 300, 5000
+
+
+def use_index(workspace: Workspace, job: Callable[[sqlite3.Connection], T]) -> T:
+    """Other exclusions, or a deepened clone, need another index."""
+    basis = (sorted(set(workspace.exclusions)), sorted(workspace.repository.shallow_boundary))
+    digest = f"{crc32(repr(basis[0]).encode())} {crc32(repr(basis[1]).encode())}"
+    return with_index(workspace.place.history_index, digest, job)
+
+
+def is_current(connection: sqlite3.Connection, workspace: Workspace, head: str) -> bool:
+    return (
+        known_ancestry(connection, head) is not None
+        and not progress(connection)[0]
+        and fact(connection, "builds")
+        == f"{notes_tip(workspace.repository)} {progress(connection)[1]}"
+    )
+
+
+def update_index(workspace: Workspace, *, patience: float = 0, deadline: float = math.inf) -> bool:
+    """Whether it is complete now. It is not if another process is at it, or time ran out."""
+
+    def is_done(connection: sqlite3.Connection) -> bool:
+        head = workspace.repository.resolve("HEAD")
+        return head is None or is_current(connection, workspace, head)
+
+    def advance(connection: sqlite3.Connection) -> None:
+        from devmem.search.history.filling import fill  # the secret rules are slow to import
+
+        repository, size = workspace.repository, _FIRST_BATCH
+        is_excluded = matcher(workspace.exclusions)
+        plan(connection, repository, repository.require_head())
+        while time.monotonic() < deadline and fill(connection, repository, is_excluded, size):
+            size = min(size * 3, _LARGEST_BATCH if deadline == math.inf else 1000)
+        _index_builds(connection, workspace)
+
+    # Looking again after letting go catches the work of whoever found the lock taken.
+    while not use_index(workspace, is_done):
+        with try_lock(workspace.place.indexing_lock, patience) as held:
+            if not held or time.monotonic() >= deadline:
+                return False
+            use_index(workspace, advance)
+    return True
+
+
+def _index_builds(connection: sqlite3.Connection, workspace: Workspace) -> None:
+    from devmem.search.history.filling import replace_builds
+    from devmem.store.catalog import read_catalog
+
+    catalog, is_excluded = (
+        read_catalog(workspace.repository, workspace.place),
+        matcher(workspace.exclusions),
+    )
+    texts = {}
+    for commit, data in catalog.builds().items():
+        # Without a model or a prompt, a build only arranges what its commit says.
+        entries = [each.text for each in data.changelog] + [each.text for each in data.brain]
+        said = [data.summary, *entries] if data.author != STATIC else []
+        text = "\n".join(filter(None, [data.prompt, *said]))
+        if text and not any(is_excluded(file.path) for file in data.files):
+            texts[commit] = (f"note {catalog.cards[commit].blob}", text)
+    replace_builds(connection, texts)
+    set_fact(connection, "builds", f"{catalog.tip} {progress(connection)[1]}")

@@ -1,0 +1,91 @@
+"""Searching the history."""
+
+import sqlite3
+import time
+from collections.abc import Iterable
+
+from msgspec import Struct
+
+from devmem.app.indexing import is_current, update_index, use_index
+from devmem.app.workspace import Workspace
+from devmem.search.history.database import fact
+from devmem.search.history.planning import plan, plan_all_branches
+from devmem.search.history.querying import Filters, Hit, find, progress
+
+MAX_QUERY_LENGTH = 20_000
+_PATIENCE_SECONDS = 4
+
+
+class Found(Struct, frozen=True):
+    hits: list[Hit]
+    remarks: tuple[str, ...] = ()
+    """What limits the answer."""
+
+
+def search_history(
+    workspace: Workspace,
+    query: str,
+    *,
+    limit: int,
+    filters: Filters = Filters(),  # noqa: B008 (frozen)
+    all_branches: bool = False,
+    explain: bool = False,
+) -> Found:
+    repository = workspace.repository
+    head = repository.resolve("HEAD")
+    if head is None:
+        return Found([], ("This branch has no commits yet.",))
+    workspace.place.dir.mkdir(exist_ok=True)
+    planner = plan_all_branches if all_branches else plan
+
+    def answer(connection: sqlite3.Connection, *, insist: bool) -> Found | None:
+        members = planner(connection, repository, head)
+        if not insist and not is_current(connection, workspace, head):
+            return None
+        text = query[:MAX_QUERY_LENGTH]
+        hits = find(connection, text, members, filters, limit=limit, explain=explain)
+        return Found(hits, _remarks(connection, workspace))
+
+    found = use_index(workspace, lambda connection: answer(connection, insist=False))
+    if found is None:
+        _catch_up(workspace)
+        found = use_index(workspace, lambda connection: answer(connection, insist=True))
+    return found or Found([])
+
+
+def merges_of(workspace: Workspace, commits: Iterable[str]) -> dict[str, str]:
+    """The merge that brought each in, as far as the index knows."""
+    if not workspace.place.history_index.exists():
+        return {}
+    select, ids = "SELECT id, merge FROM documents WHERE id = ? AND merge != ''", list(commits)
+    return use_index(
+        workspace,
+        lambda connection: dict(row for each in ids for row in connection.execute(select, [each])),
+    )
+
+
+def _catch_up(workspace: Workspace) -> None:
+    """Index for a few seconds, and leave any rest to the worker."""
+    from devmem.app.catch_up import catch_up, is_disabled, wake
+
+    catch_up(workspace)
+    deadline = time.monotonic() + _PATIENCE_SECONDS
+    is_done = update_index(workspace, patience=_PATIENCE_SECONDS / 2, deadline=deadline)
+    if not is_done and not is_disabled():
+        wake(workspace)
+
+
+def _remarks(connection: sqlite3.Connection, workspace: Workspace) -> tuple[str, ...]:
+    (waiting, total), remarks = progress(connection), []
+    if waiting:
+        remarks.append(
+            f"Still indexing: the oldest {waiting:,} of {total:,} commits were not searched. "
+            "`devmem wait` returns when it is done."
+        )
+    if workspace.repository.shallow_boundary:
+        remarks.append("This clone is shallow, so older history was not searched.")
+    if fact(connection, "lacks contents"):
+        remarks.append(
+            "This clone lacks the contents of some commits; their changed lines were not searched."
+        )
+    return tuple(remarks)

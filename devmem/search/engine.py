@@ -1,0 +1,161 @@
+"""BM25F over postings in SQLite. It knows documents by number, and nothing of what they are.
+
+A posting is a document's number and, in its low byte, how much the term counts there. That is
+worked out when the document is added, so a query only multiplies and sums.
+"""
+
+import json
+import math
+import sqlite3
+from array import array
+from bisect import bisect_left
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from heapq import nlargest
+from typing import Any
+
+from msgspec import Struct
+
+from devmem.search.terms import terms
+
+SCHEMA = """
+CREATE TABLE postings (term TEXT, segment INTEGER, entries BLOB, PRIMARY KEY (term, segment))
+    WITHOUT ROWID;
+CREATE TABLE statistics (value TEXT);
+INSERT INTO statistics VALUES ('{"documents": 0, "segment": 0, "in_segment": 0, "lengths": {}}');
+"""
+SATURATION = 1.2
+_LENGTH_EFFECT = 0.5
+_FULL_IMPACT = 230
+_SEGMENT_DOCUMENTS = 1000
+# Rare terms find the candidates. Past this many postings, common terms only score those.
+_SCANNED_POSTINGS = 25_000
+_CANDIDATES = 200
+_LABEL = "\1"
+
+
+class Document(Struct, frozen=True):
+    number: int
+    fields: Mapping[str, str]
+    labels: Sequence[str] = ()
+    """Exact values to filter by. They do not rank."""
+    boost: float = 1
+    """At most 1.1."""
+    is_new: bool = True
+    """False when it adds a field to a document that is there."""
+
+
+class Ranking(Struct, frozen=True):
+    scores: dict[int, float]
+    """Best first."""
+    rarity: dict[str, float]
+    """Of each term that the index has."""
+    weights: dict[str, float]
+    postings: "dict[str, array[int]]"
+
+    def contributions(self, number: int) -> dict[str, float]:
+        parts = {t: w * _impact(self.postings[t], number) for t, w in self.weights.items()}
+        return {t: parts[t] for t in sorted(parts, key=parts.__getitem__, reverse=True) if parts[t]}
+
+
+class Batch:
+    """Collects documents, outside any transaction, for one write."""
+
+    def __init__(self, connection: sqlite3.Connection, weights: Mapping[str, float]) -> None:
+        self._connection, self._weights = connection, weights
+        self._statistics = _statistics(connection)
+        self._postings: defaultdict[str, list[int]] = defaultdict(list)
+        self._size = 0
+
+    def add(self, document: Document) -> None:
+        statistics, frequencies = self._statistics, dict[str, float]()
+        statistics["documents"] += document.is_new
+        self._size += 1
+        for field, text in document.fields.items():
+            counts = Counter(terms(text))
+            if not counts:
+                continue
+            length = counts.total()
+            total = statistics["lengths"][field] = statistics["lengths"].get(field, 0) + length
+            relative = length / max(total / max(statistics["documents"], 1), 1)
+            weight = self._weights[field] / (1 - _LENGTH_EFFECT + _LENGTH_EFFECT * relative)
+            for term, count in counts.items():
+                frequencies[term] = frequencies.get(term, 0) + count * weight
+        postings, base, scale = self._postings, document.number << 8, _FULL_IMPACT * document.boost
+        for term, frequency in frequencies.items():
+            postings[term].append(base + 1 + int(scale * frequency / (frequency + SATURATION)))
+        for label in document.labels:
+            postings[_LABEL + label].append(base)
+
+    def write(self) -> None:
+        """Within the caller's transaction. Small batches share a segment, to keep rows few."""
+        statistics = self._statistics
+        if statistics["in_segment"] + self._size > _SEGMENT_DOCUMENTS:
+            statistics["segment"] += 1
+            statistics["in_segment"] = 0
+        statistics["in_segment"] += self._size
+        self._connection.executemany(
+            "INSERT INTO postings VALUES (?, ?, ?) ON CONFLICT (term, segment) "
+            "DO UPDATE SET entries = CAST(entries || excluded.entries AS BLOB)",
+            (
+                (term, statistics["segment"], array("I", self._postings[term]).tobytes())
+                for term in sorted(self._postings)
+            ),
+        )
+        self._connection.execute("UPDATE statistics SET value = ?", [json.dumps(statistics)])
+
+
+def rank(
+    connection: sqlite3.Connection, query: Mapping[str, float], allowed: bytes | bytearray
+) -> Ranking:
+    """`query` weighs terms. `allowed` is non-zero at the number of each document that may win."""
+    total = _statistics(connection)["documents"]
+    select = "SELECT entries FROM postings WHERE term = ?"
+    postings = {term: _entries(connection.execute(select, [term])) for term in query}
+    counts = {term: min(len(entries), total) for term, entries in postings.items() if entries}
+    rarity = {term: math.log(1 + (total - n + 0.5) / (n + 0.5)) for term, n in counts.items()}
+    weights = {term: query[term] * rarity[term] / _FULL_IMPACT for term in counts}
+    sums: defaultdict[int, float] = defaultdict(float)
+    waiting, scanned = sorted(counts, key=counts.__getitem__, reverse=True), 0
+    candidates: list[int] = []
+    while waiting and (scanned < _SCANNED_POSTINGS or len(candidates) < _CANDIDATES):
+        term = waiting.pop()
+        weight, scanned = weights[term], scanned + counts[term]
+        for entry in postings[term]:
+            sums[entry >> 8] += weight * (entry & 255)
+        if scanned >= _SCANNED_POSTINGS or not waiting:
+            candidates = [number for number in sums if number < len(allowed) and allowed[number]]
+    best = nlargest(_CANDIDATES, candidates, key=sums.__getitem__) if waiting else candidates
+    for term in waiting:
+        entries, weight = postings[term], weights[term]
+        ordered = sorted(entries)
+        for number in best:
+            sums[number] += weight * _impact_in_order(ordered, number)
+    best.sort(key=lambda number: (sums[number], number), reverse=True)
+    return Ranking({number: sums[number] for number in best}, rarity, weights, postings)
+
+
+def labelled(connection: sqlite3.Connection, first: str, last: str | None = None) -> set[int]:
+    """The documents with a label, or with any from `first` up to `last`."""
+    rows = connection.execute(
+        "SELECT entries FROM postings WHERE term BETWEEN ? AND ?",
+        [_LABEL + first, _LABEL + (last or first)],
+    )
+    return {entry >> 8 for entry in _entries(rows)}
+
+
+def _statistics(connection: sqlite3.Connection) -> dict[str, Any]:
+    return dict(json.loads(connection.execute("SELECT value FROM statistics").fetchone()[0]))
+
+
+def _entries(rows: Iterable[tuple[bytes]]) -> "array[int]":
+    return array("I", b"".join(entries for (entries,) in rows))
+
+
+def _impact(entries: Iterable[int], number: int) -> int:
+    return sum(entry & 255 for entry in entries if entry >> 8 == number)
+
+
+def _impact_in_order(entries: Sequence[int], number: int) -> int:
+    index = bisect_left(entries, (number + 1) << 8) - 1
+    return entries[index] & 255 if index >= 0 and entries[index] >> 8 == number else 0

@@ -1,0 +1,61 @@
+"""What the index keeps of a commit. Exclusions and redaction are applied here."""
+
+import re
+from collections.abc import Callable, Iterable
+
+from msgspec import Struct
+
+from devmem.analysis.kinds import kind_of
+from devmem.analysis.message import parse_message
+from devmem.git.patches import FilePatch
+from devmem.records.change import Message
+from devmem.redact.secrets import redact
+
+_ADDED = re.compile(rb"\n\+([^\n]{1,300})")
+_REMOVED = re.compile(rb"\n-([^\n]{1,300})")
+_HEADER = re.compile(rb"\n@@[^@\n]*@@ ([^\n]+)")
+_LINES_A_FILE, _LINES_A_COMMIT = 300, 1000
+_MAX_MESSAGE = 20_000
+_MAX_PATHS = 2000
+_UNREAD = {"secret", "lock", "generated"}
+
+
+class CommitText(Struct, frozen=True):
+    message: Message
+    paths: list[str]
+    is_whole: bool
+    added: str
+    removed: str
+    headers: str
+    """The functions and headings that git names above each hunk."""
+
+
+def read_text(
+    message: str,
+    files: Iterable[FilePatch],
+    is_excluded: Callable[[str], bool],
+    *,
+    bulk: bool = False,
+) -> CommitText:
+    paths: list[str] = []
+    is_whole = True
+    found: tuple[list[bytes], ...] = ([], [], [])
+    for file in files:
+        visible = [path for path in file.paths if not is_excluded(path)]
+        paths += visible
+        is_whole &= file.patch is not None
+        if (
+            file.patch
+            and len(visible) == len(file.paths)
+            and _UNREAD.isdisjoint(map(kind_of, visible))
+        ):
+            for kept, pattern in zip(found, (_ADDED, _REMOVED, _HEADER), strict=True):
+                if len(kept) < _LINES_A_COMMIT:
+                    kept += pattern.findall(file.patch)[:_LINES_A_FILE]
+    # A mask never changes the number of lines, so one pass can serve all four.
+    parts = [message[:_MAX_MESSAGE], *(b"\n".join(kept).decode(errors="replace") for kept in found)]
+    whole = "\n".join(parts)
+    if (masked := redact(whole, bulk=bulk)).secrets:
+        lines = iter(masked.text.split("\n"))
+        parts = ["\n".join(next(lines, "") for _ in part.split("\n")) for part in parts]
+    return CommitText(parse_message(parts[0]), paths[:_MAX_PATHS], is_whole, *parts[1:])

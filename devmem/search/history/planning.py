@@ -1,0 +1,104 @@
+"""Gives every commit behind a head its number in the index, before any is read."""
+
+import sqlite3
+from collections.abc import Iterable, Mapping
+
+from devmem.git.gateway import GitError
+from devmem.git.history import ancestry
+from devmem.git.repository import Repository
+from devmem.search.history.database import DONE, MERGE_PENDING, transaction
+
+_HEADS_KEPT = 16
+
+
+def known_ancestry(connection: sqlite3.Connection, head: str) -> bytes | None:
+    row = connection.execute("SELECT members FROM ancestries WHERE head = ?", [head]).fetchone()
+    return row[0] if row else None
+
+
+def newest_ancestry(connection: sqlite3.Connection) -> tuple[str, bytes] | None:
+    newest = "SELECT head, members FROM ancestries ORDER BY rowid DESC LIMIT 1"
+    row = connection.execute(newest).fetchone()
+    return (row[0], row[1]) if row else None
+
+
+def plan(connection: sqlite3.Connection, repository: Repository, head: str) -> bytes:
+    """Which documents are `head` or its ancestors. Walks only from the last head planned."""
+    if (known := known_ancestry(connection, head)) is not None:
+        return known
+    last, members = newest_ancestry(connection) or ("", b"")
+    try:
+        lost = ancestry(repository, last, f"^{head}") if last else {}
+        gained = ancestry(repository, head, *([f"^{last}"] if last else []))
+    except GitError:  # that head has been collected
+        lost, gained, members = {}, ancestry(repository, head), b""
+    with transaction(connection):
+        result = without(connection, with_commits(connection, members, gained), lost)
+        connection.execute("REPLACE INTO ancestries VALUES (?, ?)", [head, result])
+        connection.execute(
+            "DELETE FROM ancestries WHERE rowid <= last_insert_rowid() - ?", [_HEADS_KEPT]
+        )
+    return result
+
+
+def plan_all_branches(connection: sqlite3.Connection, repository: Repository, head: str) -> bytes:
+    members = plan(connection, repository, head)
+    others = ancestry(repository, "--branches", "--tags", "--remotes", f"^{head}")
+    with transaction(connection):
+        return with_commits(connection, members, others)
+
+
+def with_commits(
+    connection: sqlite3.Connection, members: bytes, history: Mapping[str, list[str]]
+) -> bytes:
+    merges = _merges_of(history)
+    connection.executemany(
+        "INSERT INTO documents (id, is_merge, merge) SELECT ?1, ?2, ?3 "
+        "WHERE NOT EXISTS (SELECT 1 FROM documents WHERE id = ?1)",
+        ((each, len(history[each]) > 1, merges.get(each, "")) for each in reversed(list(history))),
+    )
+    # A branch is indexed as it is written, and merged later.
+    connection.executemany(
+        f"UPDATE documents SET merge = ?, state = CASE state WHEN {DONE} THEN {MERGE_PENDING} "
+        "ELSE state END WHERE id = ? AND merge = ''",
+        ((merge, commit) for commit, merge in merges.items()),
+    )
+    return _marked(connection, members, history, 1)
+
+
+def without(connection: sqlite3.Connection, members: bytes, commits: Iterable[str]) -> bytes:
+    return _marked(connection, members, commits, 0)
+
+
+def _marked(
+    connection: sqlite3.Connection, members: bytes, commits: Iterable[str], mark: int
+) -> bytes:
+    (highest,) = connection.execute("SELECT coalesce(max(number), 0) FROM documents").fetchone()
+    result = bytearray(members.ljust(highest + 1, b"\0"))
+    for commit in commits:
+        for (number,) in connection.execute("SELECT number FROM documents WHERE id = ?", [commit]):
+            result[number] = mark
+    return bytes(result)
+
+
+def _merges_of(history: Mapping[str, list[str]]) -> dict[str, str]:
+    """For each commit off the first-parent line, the innermost merge that brought it in."""
+    merges, seen = {}, set[str]()
+
+    def unseen_line(commit: str, merge: str) -> list[tuple[str, str]]:
+        line = []
+        while commit in history and commit not in seen:
+            seen.add(commit)
+            line.append((commit, merge))
+            commit = next(iter(history[commit]), "")
+        return line
+
+    for tip in history:
+        waiting = unseen_line(tip, "")
+        while waiting:  # oldest first, since a commit belongs to the first merge that has it
+            commit, merge = waiting.pop()
+            if merge:
+                merges[commit] = merge
+            for parent in history[commit][1:]:
+                waiting += unseen_line(parent, commit)
+    return merges

@@ -1,0 +1,63 @@
+"""Turns any text, prose or code, into index terms. Documents and queries both pass through here."""
+
+import re
+from collections.abc import Iterator
+from itertools import chain, pairwise
+
+from Stemmer import Stemmer
+
+_CJK = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af"
+TOKEN = re.compile(r"\w+(?:-\w+)*+(?:\+\+|#(?!\w))?")
+_PIECE = re.compile(rf"[{_CJK}]+|[A-Z]+(?![a-z])\d*|[A-Z]?[^\WA-Z_{_CJK}]+")
+_IS_CJK = re.compile(f"[{_CJK}]").match
+_HASH = re.compile(r"(?=.*\d)[0-9a-f]{12,}").fullmatch
+_LONGEST = 48
+_MEMORY = 400_000
+_STOP_WORDS = frozenset(
+    """a about also an and any are as at be because been but by can could did do does for from had
+    has have how i if in into is it its may me my not of on or our s should so such t than that the
+    their them then there these they this those to us was we were what when where which while who
+    why will with would you your""".split()  # noqa: SIM905
+)
+_stem = Stemmer("english", 0).stemWord
+
+
+class _Expansions(dict[str, tuple[str, ...]]):
+    """Each token is worked out once; after that, the look-up costs no Python call."""
+
+    def __missing__(self, token: str) -> tuple[str, ...]:
+        if len(self) > _MEMORY:
+            self.clear()
+        found = self[token] = tuple(_expand(token))
+        return found
+
+
+expand = _Expansions().__getitem__
+
+
+def terms(text: str) -> Iterator[str]:
+    return chain.from_iterable(map(expand, TOKEN.findall(text)))
+
+
+def phrases(text: str) -> Iterator[str]:
+    """Neighbouring words, as terms of their own."""
+    words = (found[-1] for found in map(expand, TOKEN.findall(text)) if found)
+    return map(" ".join, pairwise(words))
+
+
+def _expand(token: str) -> Iterator[str]:
+    """The words in `parseHTTPHeader`, `pre-push` or `get_user`, and last the whole of it."""
+    if token.endswith(("++", "#")) and len(token) <= 3:
+        yield token.lower()
+        return
+    pieces = _PIECE.findall(token)
+    words = [piece.lower() for piece in pieces if not _IS_CJK(piece)]
+    if len(words) < len(pieces):
+        # These scripts have no spaces, so every character and every pair is a term.
+        for run in filter(_IS_CJK, pieces):
+            yield from chain(run, map("".join, pairwise(run)))
+    elif len(token) > _LONGEST or _HASH(token):
+        return
+    yield from (_stem(word) for word in words if len(word) > 1 and word not in _STOP_WORDS)
+    if len(words) > 1 and len(words) == len(pieces):
+        yield _stem("".join(words))
