@@ -34,7 +34,7 @@ class Focus(Struct, frozen=True):
 
 
 def choose(focus: Focus, message: Message, merge: Message | None, edits: Edits) -> Passage | None:
-    judge = _Judge(focus, message.description, edits)
+    judge = _Judge(focus, message, edits)
     best, highest = None, 0.0
     for origin, passages in _by_origin(focus, message, merge, edits):
         # What cannot win is not read.
@@ -65,9 +65,9 @@ def _by_origin(
 
 
 class _Judge:
-    def __init__(self, focus: Focus, title: str, edits: Edits) -> None:
+    def __init__(self, focus: Focus, message: Message, edits: Edits) -> None:
         self._focus, self._edits = focus, edits
-        self._title = terms(title)
+        self._title, self._subject = terms(message.description), terms(message.subject)
         self._is_small = edits.count("source") <= _SMALL_COMMIT
         self._names = [focus.name] if focus.name else self._names_at_place()
         self._wanted = terms(focus.question or " ".join(self._names))
@@ -77,7 +77,7 @@ class _Judge:
         if passage.origin == "changelog":
             return len(said) >= 2 and (passage.is_item or not passage.text.endswith(":"))
         least = 1 if passage.origin == "message" and not passage.is_item else 2
-        return len(said) > least and len(said - self._title) >= least
+        return len(said) > least and len(said - self._subject) >= least
 
     def score(self, passage: Passage, position: int, rivals: int) -> float:
         """0 for a passage that may be about something else."""

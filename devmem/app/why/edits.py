@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from itertools import compress
 
 from msgspec import Struct
 
@@ -74,15 +75,15 @@ class Edits:
             self._room -= len(content)
             texts.append(content.decode("utf-8-sig", errors="replace").split("\n"))
         old, new = texts[0] if delta.old else [], texts[-1] if delta.new else []
-        return Edit(
-            delta.path,
-            kind_of(delta.path),
-            new,
-            frozenset(_only_in(new, old)),
-            _only_in(old, new),
-        )
+        added, removed = _differences(old, new)
+        return Edit(delta.path, kind_of(delta.path), new, frozenset(added), removed)
 
 
-def _only_in(these: Sequence[str], those: Sequence[str]) -> dict[int, str]:
-    lone = set(map(str.strip, these)).difference(map(str.strip, those), [""])
-    return {number: row for number, row in enumerate(these, 1) if row.strip() in lone}
+def _differences(old: Sequence[str], new: Sequence[str]) -> tuple[dict[int, str], dict[int, str]]:
+    """The lines that only `new` has, and those that only `old` has, indentation aside."""
+    before, after = list(map(str.strip, old)), list(map(str.strip, new))
+    is_lone = (set(before) ^ set(after)).difference([""]).__contains__
+    return (
+        dict(compress(enumerate(new, 1), map(is_lone, after))),
+        dict(compress(enumerate(old, 1), map(is_lone, before))),
+    )

@@ -1,7 +1,7 @@
 """Gives each commit of an answer its title, its quoted reason and its links."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 
 from msgspec import Struct
@@ -82,7 +82,7 @@ def events_of(
         for lead in (each for each in leads if each.commit in commits):
             commit, merge = commits[lead.commit], commits.get(merges.get(lead.commit, ""))
             event, references = _event(lead, commit, merge, edits[commit.id])
-            events.append(_with_build(event, builds.get(commit.id)))
+            events.append(_with_build(event, builds.get(commit.id), is_excluded))
             cited.append([event.title, events[-1].reason or "", *references])
     forge = _forge(repository) if any(has_references(" ".join(each)) for each in cited) else None
     return [
@@ -151,7 +151,7 @@ def _build(workspace: Workspace, objects: Objects, commit: str) -> Build | None:
     return None
 
 
-def _with_build(event: Event, build: Build | None) -> Event:
+def _with_build(event: Event, build: Build | None, is_excluded: Callable[[str], bool]) -> Event:
     """A prompt comes before any other reason, and a model's account after all."""
     if build is None:
         return event
@@ -161,7 +161,9 @@ def _with_build(event: Event, build: Build | None) -> Event:
     if captured := re.sub(r"(?m)^> ?", "", build.overlay.get(PROMPT, "")):
         source = "the prompt, kept in this clone only"
         return replace(event, reason=_quoted(captured), source=source, private=True)
-    if event.reason is None and data.author != STATIC and data.summary:
+    # It may tell of a file that has been excluded since.
+    has_account = data.author != STATIC and not any(is_excluded(each.path) for each in data.files)
+    if event.reason is None and has_account and data.summary:
         model = one_line(redact(data.author[:200]).text, 60)
         source = f"a model's account ({model}), in the build's note"
         return replace(event, reason=_quoted(data.summary), source=source)

@@ -7,8 +7,10 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from devmem.app.searching import search_history
 from devmem.app.why.choosing import Focus
 from devmem.app.why.events import Event, Lead, events_of
+from devmem.app.why.merges import merges_behind
 from devmem.app.why.targets import Name, Place, Question, readings
 from devmem.app.workspace import Workspace
 from devmem.base.errors import DevmemError
@@ -45,9 +47,9 @@ def explain(
     workspace: Workspace, words: Sequence[str], cwd: Path, limit: int | None = None
 ) -> Explanation:
     meant = readings(workspace.repository, words, cwd)
-    workspace.repository.require_head()
     if isinstance(meant, Question):
         return _of_question(workspace, meant.text, limit or BEST_FEW)
+    workspace.repository.require_head()
     errors = []
     for reading in meant:
         try:
@@ -60,8 +62,6 @@ def explain(
 
 
 def _of_question(workspace: Workspace, question: str, limit: int) -> Explanation:
-    from devmem.app.searching import search_history
-
     found = search_history(workspace, question, limit=limit)
     leads = [Lead(hit.commit, Focus(question=question)) for hit in found.hits]
     merges = {hit.commit: hit.merge for hit in found.hits if hit.merge}
@@ -92,13 +92,11 @@ def _of_code(
     stories: Sequence[Story],
     limit: int | None,
 ) -> Explanation:
-    from devmem.app.searching import merges_of
-
     name = re.split(r"[.:#]", reading.text)[-1] if isinstance(reading, Name) else ""
     leads = [_leads(story, name, limit) for story in stories]
     every = [lead for each in leads for lead in each]
-    merges = merges_of(workspace, [lead.commit for lead in every])
-    events = iter(events_of(workspace, every, {key: id for key, id in merges.items() if id}))
+    merges = merges_behind(workspace, [lead.commit for lead in every])
+    events = iter(events_of(workspace, every, merges))
     accounts = tuple(
         Account(
             story.subject,

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import islice, pairwise
 from typing import Literal
 
 from msgspec import Struct
 
+from devmem.analysis.message import parse_message
 from devmem.app.why.edits import Edit
-from devmem.pipeline.reasons import is_reworded
+from devmem.pipeline.reasons import explains, is_reworded
 
 Origin = Literal["prompt", "message", "changelog", "merge", "docs", "comment", "model"]
 QUOTE_LENGTH = 600
@@ -16,17 +18,21 @@ _ITEM = re.compile(r"\s*(?:[-*+]|\d{1,2}[.)])\s+(?=\S)")
 # Headings, rules, directives, tables, footnotes, check lists and front matter.
 _FURNITURE = re.compile(
     r"\s*(?:#{1,6} |([-=~^*_+`#])\1{2,}\s*$|\.\. |\||\[[^\]]+\](?::| - | ?http)|[-*] \[[ xX]\]"
-    r"|<?https?://\S+$|</?\w+[^>]*>\s*$|[\"']?[@\w/-]+[\"']?: *(?:major|minor|patch)$"
+    r"|</?\w+[^>]*>\s*$|[\"']?[@\w/-]+[\"']?: *(?:major|minor|patch)$"
     r"|(?:Unreleased|Released \S+)$)"
 )
-_UNSPOKEN = re.compile(r"(?ms)<!--.*?(?:-->|\Z)|^#? ?Conflicts:\n(?:#?[ \t]+[^\n]*\n?|#?\n)*")
+_UNSPOKEN = re.compile(
+    r"(?ms)<!--.*?(?:-->|\Z)|^#? ?Conflicts:\n(?:#?[ \t]+[^\n]*\n?|#?\n)*"
+    r"|^updated-dependencies:.*?(?:^\.{3}$|\Z)"
+)
+_CODE = re.compile(r"(?:[{}]|\);|\w\(.*\))\s*$|^\s*(?:\$ |(?:\w+ )?[\w.]+ :?= )")
 _COMMENT = re.compile(
     r"\s*(?:/\*+!?|\*+(?=\s|/|$)|//[/!]?|#+(?=\s|$)|--(?=\s))(.*)"
     r"|.*\S\s+(?:#|//) (?![^'\"]*['\"]\W*$)(.*)"
 )
 _DIRECTIVE = re.compile(
     r"[@:]\w|>>>|(?:noqa|type:|pragma|eslint|nolint|pylint|go:|\+build|prettier-|biome-|deno-)"
-    r"|.*(?:copyright|spdx-|licen[sc]e|\bAS IS\b)|.*[;{}]$",
+    r"|.*(?:copyright|spdx-|licen[sc]e|\bAS IS\b)",
     re.IGNORECASE,
 )
 
@@ -46,7 +52,8 @@ class _Block(Struct):
     first: int
     last: int
     texts: list[str]
-    is_item: bool
+    marker: str
+    """Of a list item."""
 
     @property
     def text(self) -> str:
@@ -54,21 +61,24 @@ class _Block(Struct):
 
 
 def message_passages(body: str, origin: Origin) -> list[Passage]:
-    """Each list item, and each paragraph with those that follow it as far as there is room."""
+    """Each paragraph or item, with those that follow it as far as there is room."""
     rows = _UNSPOKEN.sub("", body).split("\n")
-    blocks = list(_blocks(rows))[:_MOST_PER_FILE]
+    blocks = [block for block in islice(_blocks(rows), _MOST_PER_FILE) if not _is_code(block)]
     passages = []
     for index, block in enumerate(blocks):
-        text, last = block.text, block.last
-        for following in () if block.is_item else blocks[index + 1 :]:
-            is_apart = any(row.strip() for row in rows[last : following.first - 1])
-            if is_apart or len(text) + len(following.text) > QUOTE_LENGTH:
+        text = block.text
+        for before, following in pairwise(blocks[index:]):
+            is_apart = any(row.strip() for row in rows[before.last : following.first - 1])
+            is_full = len(text) + len(following.text) > QUOTE_LENGTH < 2 * len(text)
+            # A server's squash puts a star before the title of each commit.
+            is_title = following.marker == "*" and not (text.endswith(":") or "\n* " in text)
+            if is_apart or is_full or is_title or block.marker == "*":
                 break
-            if following.is_item and not (text.endswith(":") or "\n" in text[-200:]):
-                break
-            marker = rows[following.first - 1].split()[0] + " " if following.is_item else ""
-            text, last = f"{text}\n{marker}{following.text}", following.last
-        passages.append(Passage(origin, text, is_item=block.is_item))
+            text += "\n" + f"{following.marker} {following.text}".lstrip()
+        if "\n" in text:
+            text = f"{block.marker} {text}".lstrip()
+        if not (block.marker == "*" and parse_message(text).type and not explains(text)):
+            passages.append(Passage(origin, text, is_item=block.marker == "*"))
     return passages
 
 
@@ -90,9 +100,14 @@ def file_passages(edit: Edit) -> list[Passage]:
         text = block.text
         if is_reworded(text, edit.removed_near(span)) or text.startswith("@"):
             continue
-        if origin == "changelog" or not _DIRECTIVE.match(text):
-            passages.append(Passage(origin, text, edit.path, (span[0], span[-1]), block.is_item))
+        if origin == "changelog" or not (_DIRECTIVE.match(text) or _is_code(block)):
+            lines = (block.first, block.last)
+            passages.append(Passage(origin, text, edit.path, lines, bool(block.marker)))
     return passages[:_MOST_PER_FILE]
+
+
+def _is_code(block: _Block) -> bool:
+    return 2 * sum(bool(_CODE.search(row[-200:])) for row in block.texts) > len(block.texts)
 
 
 def _paragraph_start(rows: Sequence[str], line: int) -> int:
@@ -116,7 +131,7 @@ def _blocks(rows: Sequence[str], offset: int = 0) -> Iterator[_Block]:
                 yield block
             block = None
         if not is_gap:
-            block = block or _Block(number, number, [], bool(marker))
+            block = block or _Block(number, number, [], marker[0].strip() if marker else "")
             block.texts.append(row[marker.end() :] if marker else row)
             block.last = number
     if block:

@@ -8,13 +8,13 @@ from pathlib import Path
 from msgspec import Struct
 
 from devmem.analysis.kinds import kind_of
-from devmem.app.why.words import CJK
 from devmem.base.errors import DevmemError, UsageError
 from devmem.git.repository import Repository
 
 # A column may follow, as compilers print it.
 _LINES = re.compile(r"(.+?):(\d{1,12})(?:-(\d{1,12})|:\d+)?:?")
 _EXTENSION = re.compile(r"\.[A-Za-z]\w{0,7}$", re.ASCII)
+_CJK = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 
 
 class Place(Struct, frozen=True):
@@ -70,8 +70,8 @@ def _is_sentence(text: str) -> bool:
     first, *others = text.split()
     if others:
         return not ("/" in first and not _EXTENSION.search(first) and _EXTENSION.search(text))
-    if re.search(f"[{CJK}]", text):
-        names_code = re.search(f"[{CJK}][A-Za-z]", text)
+    if not text.isascii() and re.search(f"[{_CJK}]", text):
+        names_code = re.search(f"[{_CJK}][A-Za-z]", text)
         return bool(names_code or not _EXTENSION.search(text))
     return False
 

@@ -2,29 +2,16 @@
 
 import re
 
-CJK = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
-_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[^\x00-\x7f\W]+")
-_ENDING = re.compile(r"(?<=...)(?:ations?|ating|at(?:e[sd]?)|ions?|ing|ie[sd]|e[sd]?|(?<!s)s|y)$")
-_FILLER = """
-a an the and or but if of to in on at by for from with as into about is are was were be been do
-does did has have had it its this that these those we you they i our not no so than then there
-why what when where which who how can could should would will now also only all any some more
-add added adds fix fixed fixes use used uses using make made change changed update updated new
-feat chore self def return const let var func fn pub import
-"""
-_STOP_WORDS = frozenset(_FILLER.split())
-_FIRST_CJK = "\u3040"
+from devmem.search import terms as indexed
+
+# Worth searching for, but said of so many changes that they do not tell two passages apart.
+_COMMONPLACE = frozenset(
+    indexed.terms("add fix use make change update new now no only all some more feat chore")
+)
 
 
 def terms(text: str) -> frozenset[str]:
-    """Stems of the telling words. Identifiers are split, and unspaced scripts give pairs."""
-    found: set[str] = set()
-    for word in {word.lower() for word in _WORD.findall(text)} - _STOP_WORDS:
-        if word >= _FIRST_CJK:
-            found.update(word[start : start + 2] for start in range(max(len(word) - 1, 1)))
-        elif len(word) > 1:
-            found.add(_ENDING.sub("", word))
-    return frozenset(found)
+    return frozenset(indexed.terms(text)) - _COMMONPLACE
 
 
 def mentions(text: str, name: str) -> bool:
