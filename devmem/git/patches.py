@@ -1,115 +1,118 @@
-"""Streams the patches of many commits from one git process, in bounded memory."""
+"""Patches as git prints them, whatever the user's settings are."""
 
+import codecs
+import os
 import re
-from codecs import escape_decode
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
-from tempfile import TemporaryFile
+from collections.abc import Iterable, Iterator
 from typing import IO, cast
 
 from msgspec import Struct
 
 from devmem.git.gateway import GitError, decode
-from devmem.git.history import lines
 from devmem.git.repository import Repository
-from devmem.git.trees import PLAIN_DIFF
 
-_FILE = b"\ndiff --git "
-# A commit's line is made to look like a file's, so that one split finds both.
-_COMMIT = b"\x01"
-_RENAME = re.compile(rb"\nrename from (.*)\nrename to (.*)")
-_FILE_BYTES = 40_000
-_FAILURES_BEFORE_GIVING_UP = 4
+_SETTINGS = ("--literal-pathspecs", "-c", f"core.attributesFile={os.devnull}")
+_DIFF = (
+    *("--no-ext-diff", "--no-textconv", "--no-color", "--no-relative", "-O/dev/null"),
+    *("--src-prefix=a/", "--dst-prefix=b/", "--diff-algorithm=myers", "--inter-hunk-context=0"),
+    *("--ignore-submodules=none", "--submodule=short", "--full-index", "-l1000"),
+)
+_LOG = ("log", "--root", "--no-follow", "--no-notes", "--no-decorate", *_DIFF)
+_HUNK = re.compile(r"^@@ -(\d+)(,0)?\S* \+(\d+)(,0)?\S* @@.*\n", re.MULTILINE)
+_NAME = re.compile(r"^(?:---|\+\+\+) (.*?)\t?$", re.MULTILINE)
+
+
+class Edit(Struct, frozen=True):
+    """A hunk. Each side has its context lines, if any were asked for."""
+
+    old_start: int
+    old: list[str]
+    new_start: int
+    new: list[str]
 
 
 class FilePatch(Struct, frozen=True):
-    paths: tuple[str, ...]
-    """Two for a rename, the new one last."""
-    patch: bytes | None
-    """Its start, without context lines, and not redacted. None if this clone lacks it."""
+    old_path: str | None
+    new_path: str | None
+    hunks: str
+
+    @property
+    def path(self) -> str:
+        return self.new_path or self.old_path or ""
+
+    def edits(self) -> Iterator[Edit]:
+        fields = _HUNK.split(self.hunks)
+        for at in range(1, len(fields), 5):
+            old, no_old, new, no_new, body = fields[at : at + 5]
+            rows = [row for row in body.split("\n") if row]
+            # An empty side is given as the line before it.
+            yield Edit(
+                int(old) + bool(no_old),
+                [row[1:] for row in rows if row[0] in " -"],
+                int(new) + bool(no_new),
+                [row[1:] for row in rows if row[0] in " +"],
+            )
 
 
-def read_patches(
-    repository: Repository, commits: Sequence[str]
-) -> Iterator[tuple[str, Iterator[FilePatch]]]:
-    """Each commit once, in order. One whose contents this clone lacks gets only its paths."""
-    done = 0
-    for _ in range(_FAILURES_BEFORE_GIVING_UP):
-        for commit, files in _stream(repository, commits[done:]):
-            done += 1
-            yield commit, files
-        if done == len(commits):
-            return
-        yield from _paths_only(repository, commits[done : done + 1])
-        done += 1
-    yield from _paths_only(repository, commits[done:])
+class Logged(Struct, frozen=True):
+    commit: str
+    parents: list[str]
+    output: str
+
+    def patches(self) -> list[FilePatch]:
+        return _patches(self.output)
+
+    def statuses(self) -> list[tuple[str, str, list[str]]]:
+        """From `--raw`: each file's path, status letter, and old and new blob."""
+        rows = re.findall(r"^:\d+ \d+ (\w+) (\w+) (\w)\t(.*)$", self.output, re.MULTILINE)
+        return [(unquote(path), status, [old, new]) for old, new, status, path in rows]
 
 
-def _stream(
-    repository: Repository, commits: Sequence[str]
-) -> Iterator[tuple[str, Iterator[FilePatch]]]:
-    """Ends early, before the commit at which git failed."""
-    options = ("--stdin", "--root", "--always", "-p", "-U0", "-M", "-l300")
-    with TemporaryFile() as listing:
-        listing.write(lines(commits))
-        listing.seek(0)
-        with repository.git.start(
-            "diff-tree", *PLAIN_DIFF, *options, "--format=%ndiff --git %x01%H", stdin=listing
-        ) as process:
-            commit, files, size = "", list[bytes](), 0
-            for chunk in _chunks(cast(IO[bytes], process.stdout)):
-                if chunk.startswith(_COMMIT):
-                    if commit:
-                        yield commit, map(_file_patch, files)
-                    commit, files, size = decode(chunk[1:].strip()), [], 0
-                elif commit:
-                    # Past a point, the rest of a huge commit is kept for its paths alone.
-                    files.append(chunk[:_FILE_BYTES] if size < 50 * _FILE_BYTES else _head(chunk))
-                    size += len(files[-1])
-            if commit and process.wait() == 0:
-                yield commit, map(_file_patch, files)
+def unquote(name: str) -> str:
+    return decode(codecs.escape_decode(name[1:-1].encode())[0]) if name[:1] == '"' else name
 
 
-def _chunks(stream: IO[bytes]) -> Iterator[bytes]:
-    rest = b""
-    while block := stream.read(1 << 16):
-        *whole, rest = (rest + block).split(_FILE)
-        yield from whole
-        if len(rest) > 2 * _FILE_BYTES:
-            rest = rest[:_FILE_BYTES] + b"\n" + rest[-len(_FILE) :]
-    yield rest
+def log(repository: Repository, *arguments: str, stdin: bytes = b"") -> Iterator[Logged]:
+    """Commits as git finds them. If git dies, GitError follows those that it had finished."""
+    command = (*_SETTINGS, *_LOG, "--format=%x01%H %P", *arguments)
+    with repository.git.start(*command) as process:
+        try:
+            with cast(IO[bytes], process.stdin) as requests:
+                requests.write(stdin)
+            rows: list[bytes] = []
+            for row in cast(IO[bytes], process.stdout):
+                if row[0] == 1 and rows:
+                    yield _logged(rows)
+                    rows = []
+                if rows or row[0] == 1:
+                    rows.append(row)
+            if rows:
+                yield _logged(rows)
+            if process.wait():
+                raise GitError("git could not read all of the history. Run `git fsck`.")
+        finally:
+            process.kill()
 
 
-def _head(chunk: bytes) -> bytes:
-    return chunk.partition(b"\n@@")[0]
+def diff(
+    repository: Repository, old: str, new: str, paths: Iterable[str] = (), *, renames: bool = False
+) -> list[FilePatch]:
+    """Between two commits, or two files given as `COMMIT:PATH`, without context."""
+    detection = "-M50%" if renames else "--no-renames"
+    command = (*_SETTINGS, "diff", *_DIFF, detection, "-U0", old, new, "--", *paths)
+    return _patches(repository.git.run(*command))
 
 
-def _file_patch(chunk: bytes) -> FilePatch:
-    head, at, body = chunk.partition(b"\n@@")
-    if renamed := _RENAME.search(head):
-        return FilePatch((_unquoted(renamed[1]), _unquoted(renamed[2])), at + body)
-    names = head.partition(b"\n")[0]  # "a/NAME b/NAME"
-    return FilePatch((_unquoted(names[: len(names) // 2])[2:],), at + body)
+def _logged(rows: list[bytes]) -> Logged:
+    commit, *parents = decode(rows[0][1:]).split()
+    return Logged(commit, parents, decode(b"".join(rows[1:])))
 
 
-def _unquoted(name: bytes) -> str:
-    if name.startswith(b'"'):
-        with suppress(ValueError):
-            name = escape_decode(name[1:-1])[0]
-    return decode(name)
-
-
-def _paths_only(
-    repository: Repository, commits: Sequence[str]
-) -> Iterator[tuple[str, Iterator[FilePatch]]]:
-    options = ("--stdin", "--root", "--always", "--name-only", "-z", "--no-renames")
-    found: dict[str, list[FilePatch]] = {commit: [] for commit in commits}
-    current: list[FilePatch] = []
-    with suppress(GitError):  # a clone may lack the trees as well
-        output = repository.git.run("diff-tree", *PLAIN_DIFF, *options, stdin=lines(commits))
-        for field in output.split("\0")[:-1]:
-            if field in found:
-                current = found[field]
-            else:
-                current.append(FilePatch((field,), None))
-    return ((commit, iter(files)) for commit, files in found.items())
+def _patches(output: str) -> list[FilePatch]:
+    found = []
+    for section in f"\n{output}".split("\ndiff --git ")[1:]:
+        header, mark, hunks = section.partition("\n@@ ")
+        if mark and len(names := _NAME.findall(header)) == 2:
+            old, new = (None if name == "/dev/null" else unquote(name)[2:] for name in names)
+            found.append(FilePatch(old, new, f"@@ {hunks}\n"))
+    return found

@@ -1,0 +1,97 @@
+"""The definitions in a version of a file, and which lines are worth parsing one for."""
+
+import re
+from functools import cache
+
+from msgspec import Struct
+
+from devmem.analysis.code.languages import family
+from devmem.records.code import Symbol
+from devmem.search.lineage.past import Past, split_lines
+
+_KEYWORD = (
+    r"\b(?:def|class|fn|func|function|struct|enum|trait|type|interface|const|let|var|static|mod"
+    r"|module|record|union|define|namespace|macro_rules!)[\s*&]+(?:mut |self\.|\([^()]*\)\s*)?"
+)
+# Each must match every line that names a definition. The parser has the last word.
+_SHAPES = {
+    "python": r"^\s*(?:(?:async )?def|class|type)\s+NAME|^(?: {0,4}|\t)(?:\w+, )*NAME(?:, \w+)*"
+    r"(?:\s*:|\s+=|=.*[^,)\s]\s*$)|^ {8}(?=[A-Z_]+\b)NAME =",
+    "rust": f"{_KEYWORD}NAME",
+    "go": rf"{_KEYWORD}NAME|^\t(?:\w+, )*NAME(?:\s*$|,| +[^:\s]|\(.*\) \S)",
+    "ruby": rf"{_KEYWORD}(?:\w+(?:::|\.))*NAME|^\s*NAME\s*=|^\s*(?:attr_|alias|define_).*NAME",
+    "javascript": rf"{_KEYWORD}NAME|(?:exports|prototype)\.NAME\s*=|^\w+\.NAME\s*="
+    r"|^\s*(?:\w+ )*[*#]?NAME[?!]?\s*(?:[=<]|:.*[^,\s]\s*$|:.*(?:=>|function)|\((?:.*[{(]|.*\):.*)?\s*$)",
+}
+_TYPED_SHAPE = (
+    rf"{_KEYWORD}NAME|^NAME\s*\(|\}}\s*NAME|\(\*NAME\)|^\s*NAME\s*\([^;]*$"
+    r"|^\s*(?!return\b|new\b|else\b)\w[^=(]*[\s*&:~]NAME\s*(?:[(<={;\[]|$)"
+)
+
+
+class Site(Struct, frozen=True):
+    """A definition, in one commit."""
+
+    commit: str
+    path: str
+    symbol: Symbol
+    source: tuple[str, ...]
+    """Its lines, with the comments above it."""
+
+    @property
+    def name(self) -> str:
+        return self.symbol.name
+
+    @property
+    def span(self) -> tuple[int, int]:
+        return self.symbol.line, self.symbol.end_line
+
+    @property
+    def text(self) -> str:
+        return "\n".join(self.source)
+
+
+def last_part(name: str) -> str:
+    return name.rpartition(".")[2].removeprefix("#")
+
+
+def may_define(path: str, line: str, word: str) -> bool:
+    language = family(path)
+    return bool(language) and len(line) < 1000 and bool(_shape(language, word).search(line))
+
+
+@cache
+def _shape(language: str, word: str) -> re.Pattern[str]:
+    shape = _SHAPES.get(language, _TYPED_SHAPE)
+    return re.compile(shape.replace("NAME", rf"{re.escape(word)}(?![\w$])"))
+
+
+class Definitions:
+    def __init__(self, past: Past) -> None:
+        self._past = past
+        self._outlines: dict[tuple[str, str], tuple[Symbol, ...]] = {}
+
+    def at(self, commit: str, path: str, word: str = "") -> dict[str, Site]:
+        """By qualified name: all, or those that end in `word`. Of overloads, the longest."""
+        text = self._past.text(commit, path)
+        if not text or word not in text:
+            return {}
+        key = path.rpartition(".")[2], text
+        if key not in self._outlines:
+            # Loading the parser takes as long as a small query, and some need none.
+            from devmem.analysis.code.outline import read_outline
+
+            self._outlines[key] = read_outline(path, text).symbols
+        lines = split_lines(text)
+        symbols = (each for each in self._outlines[key] if not word or last_part(each.name) == word)
+        return {
+            symbol.name: Site(commit, path, symbol, _source(lines, symbol))
+            for symbol in sorted(symbols, key=lambda each: each.end_line - each.line)
+        }
+
+
+def _source(lines: list[str], symbol: Symbol) -> tuple[str, ...]:
+    start = symbol.line - 1
+    while start and lines[start - 1].lstrip().startswith(("//", "/*", "*", "# ", "#:")):
+        start -= 1
+    return tuple(lines[start : symbol.end_line])

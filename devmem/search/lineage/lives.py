@@ -1,0 +1,184 @@
+"""Threads the definitions of a name, as they come and go, into one life for each meaning."""
+
+from collections.abc import Iterable
+
+from msgspec import Struct
+
+from devmem.analysis.code.languages import family
+from devmem.analysis.kinds import is_peripheral, kind_of
+from devmem.records.lineage import Milestone
+from devmem.search.lineage.definitions import Definitions, Site, may_define
+from devmem.search.lineage.formatting import likeness
+from devmem.search.lineage.mentions import Sighting
+from devmem.search.lineage.past import Past
+
+_SAME_CODE = 0.6
+
+
+class Turn(Struct, frozen=True):
+    """The definitions that one commit took out and put in."""
+
+    commit: str
+    before: list[Site]
+    gone: list[Site]
+    come: list[Site]
+
+
+class Stay(Struct, frozen=True):
+    """A stretch of a life in one file."""
+
+    first: Site | None
+    last: Site
+
+
+class Life:
+    def __init__(self, site: Site, *, is_new: bool) -> None:
+        self.site, self.is_alive = site, True
+        self.birth = site if is_new else None
+        self.names = {site.name}
+        self.milestones: list[Milestone] = []
+        self.stays: list[Stay] = []
+        self.arrival = self.birth
+
+    def leave(self, site: Site) -> None:
+        self.stays.append(Stay(self.arrival, site))
+        self.site, self.is_alive = site, False
+        self.names.add(site.name)
+
+    def arrive(self, site: Site) -> None:
+        self.site, self.arrival, self.is_alive = site, site, True
+        self.names.add(site.name)
+
+
+def standing(path: str) -> int:
+    """Product code first, then examples and scripts, then tests and copies."""
+    return 2 if kind_of(path) in ("test", "generated") else int(is_peripheral(path))
+
+
+def read_turn(definitions: Definitions, sighting: Sighting, word: str) -> Turn:
+    turn = Turn(sighting.commit, [], [], [])
+    for mention in sighting.mentions:
+        path = mention.path
+        removed, added = (
+            sum(may_define(path, line, word) for line in side)
+            for side in (mention.removed, mention.added)
+        )
+        if removed == added:
+            continue
+        parent = sighting.parent if mention.patch.old_path else None
+        old = definitions.at(parent, path, word) if parent else {}
+        new = definitions.at(sighting.commit, path, word) if mention.patch.new_path else {}
+        turn.before.extend(old.values())
+        turn.gone.extend(site for name, site in old.items() if name not in new)
+        turn.come.extend(site for name, site in new.items() if name not in old)
+    return turn
+
+
+class Lives:
+    def __init__(self, past: Past) -> None:
+        self._past = past
+        self.all: list[Life] = []
+
+    def take(self, turn: Turn) -> None:
+        """Oldest first."""
+        come = list(turn.come)
+        pairs = [(_kinship(old, new), old, new) for old in turn.gone for new in come]
+        heirs: dict[Site, Site] = {}
+        for score, old, new in sorted(pairs, key=lambda pair: -pair[0]):
+            if score >= _SAME_CODE and old not in heirs and new in come:
+                heirs[old] = new
+                come.remove(new)
+        leaving = [(self._life_of(old, turn.before), old) for old in turn.gone]
+        for life, old in leaving:
+            was_alive = life.is_alive
+            life.leave(old)
+            if heir := heirs.get(old):
+                life.arrive(heir)
+                life.milestones.append(Milestone(turn.commit, "moved", heir.path, heir.span))
+            elif was_alive and not self._hand_over(life):
+                life.milestones.append(Milestone(turn.commit, "removed", old.path))
+        for site in come:
+            self._welcome(site)
+
+    def settle(self, present: list[Site]) -> None:
+        """HEAD has the last word, since merges add and drop things too."""
+        living = [(self._life_of(site, present), site) for site in present]
+        for life in self.all:
+            life.is_alive = False
+        for life, site in living:
+            life.leave(site)
+            life.is_alive = True
+            while life.milestones and life.milestones[-1].change == "removed":
+                life.milestones.pop()
+
+    def _life_of(self, site: Site, beside: Iterable[Site]) -> Life:
+        here = [life for life in reversed(self.all) if life.site.path == site.path]
+        taken = {each.name for each in beside if each.path == site.path}
+        same = [life for life in here if life.site.name == site.name]
+        # Its owner was renamed, or it passed to another class of the same file.
+        strays = [life for life in here if life.is_alive and life.site.name not in taken]
+        # A merge carried it into a file that the other side had renamed.
+        carried = (
+            life
+            for life in reversed(self.all)
+            if life.is_alive
+            and life.site.name == site.name
+            and standing(life.site.path) == standing(site.path)
+            and self._past.text(site.commit, life.site.path) is None
+        )
+        strays.sort(key=lambda life: -likeness(life.site.text, site.text))
+        life = next(iter(same or strays or carried), None)
+        if life is None:
+            life = Life(site, is_new=False)
+            self.all.append(life)
+        life.site = site
+        return life
+
+    def _welcome(self, site: Site) -> None:
+        is_new = not self._past.is_boundary(site.commit)
+        for life in reversed(self.all):
+            old = life.site
+            if life.is_alive and (old.path, old.name) == (site.path, site.name):
+                return  # The same change, made on two branches.
+        for life in reversed(self.all):
+            old = life.site
+            is_back = old.path == site.path or _kinship(old, site) >= 1 + _SAME_CODE
+            if not life.is_alive and old.name == site.name and is_back:
+                life.arrive(site)
+                break
+        else:
+            life = Life(site, is_new=is_new)
+            self.all.append(life)
+        if is_new:
+            life.milestones.append(Milestone(site.commit, "added", site.path, site.span))
+
+    def _hand_over(self, life: Life) -> bool:
+        """A move in two commits: a copy was made, and now the original goes."""
+        for heir in self.all[self.all.index(life) + 1 :]:
+            copy = heir.birth
+            if (
+                heir.is_alive
+                and copy
+                and copy.name == life.site.name
+                and standing(copy.path) == standing(life.site.path)
+                and _kinship(life.site, copy) >= 1.8
+            ):
+                moved = Milestone(copy.commit, "moved", copy.path, copy.span)
+                heir.milestones[:1] = [*life.milestones, moved]
+                heir.stays[:0] = life.stays
+                heir.names |= life.names
+                heir.birth = life.birth
+                self.all.remove(life)
+                return True
+        return False
+
+
+def _kinship(old: Site, new: Site) -> float:
+    """How alike their code is, plus one for the same qualified name."""
+    if family(old.path) != family(new.path):
+        return 0
+    score = likeness(old.text, new.text)
+    if standing(old.path) != standing(new.path) and score < _SAME_CODE:
+        return 0
+    is_namesake = old.path.rpartition("/")[2] == new.path.rpartition("/")[2]
+    return score + (old.name == new.name) + is_namesake / 20

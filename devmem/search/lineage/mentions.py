@@ -1,0 +1,89 @@
+"""Where a word came and went, and where it stands now."""
+
+import re
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from devmem.git.gateway import GitError
+from devmem.git.history import lines
+from devmem.git.patches import FilePatch, Logged, log
+from devmem.search.lineage.past import Past
+
+
+class Mention(Struct, frozen=True):
+    """The lines with the word that a commit took out of one file, and put in."""
+
+    path: str
+    removed: list[str]
+    added: list[str]
+    patch: FilePatch
+
+
+class Sighting(Struct, frozen=True):
+    commit: str
+    parent: str | None
+    mentions: list[Mention]
+
+
+def whole_word(word: str) -> re.Pattern[str]:
+    # The word comes first, so that the search can skip ahead to it.
+    escaped = re.escape(word)
+    return re.compile(rf"{escaped}(?<!\w{escaped})(?!\w)")
+
+
+def sightings(past: Past, word: str, tip: str) -> Iterator[Sighting]:
+    """Newest first, while git is still searching."""
+    pattern = whole_word(word)
+    for logged in _pickaxe(past, word, tip):
+        mentions = []
+        for patch in logged.patches():
+            if past.is_excluded(patch.path):
+                continue
+            rows = [row for row in patch.hunks.split("\n") if word in row and pattern.search(row)]
+            removed, added = ([row[1:] for row in rows if row[0] == sign] for sign in "-+")
+            if removed or added:
+                mentions.append(Mention(patch.path, removed, added, patch))
+        if mentions:
+            yield Sighting(logged.commit, next(iter(logged.parents), None), mentions)
+
+
+def _pickaxe(past: Past, word: str, tip: str) -> Iterator[Logged]:
+    search = (f"-S{word}", "-p", "-U0", "--no-renames")
+    seen = set()
+    try:
+        for logged in log(past.repository, *search, "--date-order", tip, "--"):
+            seen.add(logged.commit)
+            yield logged
+    except GitError as error:
+        past.tolerate(error)
+        if rest := [commit for commit in _readable(past, tip) if commit not in seen]:
+            yield from past.log(*search, "--no-walk=unsorted", "--stdin", "--", stdin=lines(rest))
+
+
+def _readable(past: Past, tip: str) -> Iterator[str]:
+    """The commits whose files a partial clone has, both before and after."""
+    listing = past.repository.git.ask(
+        "rev-list", "--objects", "--no-object-names", "--missing=print", tip, "--"
+    )
+    absent = {row[1:] for row in (listing or "").split() if row[0] == "?"}
+    for logged in past.log("--raw", "--no-abbrev", "--no-renames", "--date-order", tip, "--"):
+        if all(absent.isdisjoint(blobs) for _, _, blobs in logged.statuses()):
+            yield logged.commit
+
+
+def grep(past: Past, *options: str, commit: str = "") -> list[tuple[str, str]]:
+    """Paths and matching lines in a commit, by default HEAD."""
+    git, commit = past.repository.git, commit or past.head
+    command = (
+        "grep", "-I", "-z", "--no-color", "--no-line-number", "--no-column", "--no-textconv",
+        "--no-recurse-submodules", *options,
+    )  # fmt: skip
+    output = git.ask(*command, commit, "--")
+    if (
+        output is None and commit == past.head and past.repository.is_sparse
+    ):  # Git dies on a blob that it lacks.
+        output = git.ask(*command, "--")
+    rows = re.findall(rf"^(?:{commit}:)?([^\0]*)\0(.*)\n?", output or "", re.MULTILINE)
+    hidden = set(filter(past.is_excluded, {path for path, _ in rows}))
+    return [(path, line) for path, line in rows if path not in hidden]

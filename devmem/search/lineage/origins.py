@@ -1,0 +1,144 @@
+"""Where the lines that a commit wrote were in its parent."""
+
+from collections.abc import Iterator, Sequence
+from difflib import SequenceMatcher
+from functools import cached_property
+from typing import Literal
+
+from msgspec import Struct
+
+from devmem.git.blame import Ownership
+from devmem.git.gateway import GitError
+from devmem.git.patches import Edit, diff
+from devmem.search.lineage.formatting import Passage, is_reformatted, likeness, squeeze
+from devmem.search.lineage.past import Past, split_lines
+
+_TELLING_LENGTH = 30
+_NEIGHBOURS = 3
+_EDITED, _EDITED_ELSEWHERE = 0.55, 0.8
+_MOST_CANDIDATES = 5
+
+How = Literal["reformatted", "changed", "moved"]
+
+
+class Origin(Struct, frozen=True):
+    how: How
+    path: str
+    lines: Sequence[int]
+
+
+class Origins:
+    def __init__(self, past: Past, owner: Ownership) -> None:
+        self._past, self._owner = past, owner
+        self.parent = owner.previous[0] if owner.previous else f"{owner.commit}^"
+        self._old_path = owner.previous[1] if owner.previous else ""
+        self._is_ignored = owner.commit in past.ignored
+        self._edits = [(edit, Passage(edit.old), Passage(edit.new)) for edit in self._own_edits()]
+
+    def _own_edits(self) -> Iterator[Edit]:
+        commit, path = self._owner.commit, self._owner.path
+        if not self._owner.previous:
+            yield Edit(1, [], 1, split_lines(self._past.text(commit, path) or ""))
+            return
+        ends = f"{self.parent}:{self._old_path}", f"{commit}:{path}"
+        for patch in diff(self._past.repository, *ends):
+            yield from patch.edits()
+
+    def of(self, line: int) -> Origin | None:
+        """None for a line that is new."""
+        shift = 0
+        for edit, old, new in self._edits:
+            if line < edit.new_start:
+                break
+            if line < edit.new_start + len(edit.new):
+                return self._within(edit, old, new, line - edit.new_start)
+            shift += len(edit.old) - len(edit.new)
+        return Origin("reformatted", self._old_path, [line + shift]) if self._edits else None
+
+    def _within(self, edit: Edit, old: Passage, new: Passage, index: int) -> Origin | None:
+        def here(how: How, rows: Sequence[int]) -> Origin:
+            return Origin(how, self._old_path, [edit.old_start + row for row in rows])
+
+        if rows := old.find(new, index):
+            return here("reformatted", rows)
+        opposite = [index * len(edit.old) // len(edit.new)] if edit.old else []
+        if opposite and is_reformatted(edit.old, edit.new):
+            return here("reformatted", opposite)
+        score, row = _closest(edit.new[index], edit.old, index)
+        if score < _EDITED_ELSEWHERE and (moved := self._moved(new, index)):
+            return moved
+        if score >= _EDITED:
+            return here("changed", [row])
+        if opposite and (self._is_ignored or len(edit.old) == len(edit.new) <= 2):
+            return here("changed", opposite)
+        return self._moved_and_edited(new, index)
+
+    @cached_property
+    def _removed(self) -> list[tuple[str, int, Passage]]:
+        """All that the commit took out of any file, this one first."""
+        past, commit = self._past, self._owner.commit
+        if not self._owner.previous and not past.repository.resolve(self.parent):
+            return []
+        try:
+            patches = diff(past.repository, self.parent, commit, renames=True)
+        except GitError as error:
+            past.tolerate(error)
+            return []
+        patches.sort(key=lambda patch: patch.old_path != self._old_path)
+        return [
+            (patch.old_path, edit.old_start, Passage(edit.old))
+            for patch in patches
+            if patch.old_path
+            for edit in patch.edits()
+            if edit.old
+        ]
+
+    def _moved(self, new: Passage, index: int) -> Origin | None:
+        """A short line counts only if its neighbours came along."""
+        best, longest = None, _TELLING_LENGTH - 1
+        for path, start, old in self._removed:
+            if rows := old.find(new, index):
+                near = range(max(index - _NEIGHBOURS, 0), index + _NEIGHBOURS + 1)
+                shared = {
+                    row: len(new.keys[row]) for row in near[: len(new.keys) - near.start]
+                    if old.find(new, row)
+                }  # fmt: skip
+                if (length := sum(shared.values())) > longest:
+                    best, longest = Origin("moved", path, [start + row for row in rows]), length
+        return best
+
+    def _moved_and_edited(self, new: Passage, index: int) -> Origin | None:
+        if len(new.keys[index]) < _TELLING_LENGTH:
+            return None
+        line, best, highest = new.lines[index], None, _EDITED_ELSEWHERE
+        for path, start, old in self._removed:
+            if path == self._old_path or any(old.find(new, row) for row in _beside(new, index)):
+                score, row = _closest(line, old.lines, 0)
+                if score > highest:
+                    best, highest = Origin("changed", path, [start + row]), score
+        return best
+
+
+def _beside(passage: Passage, index: int) -> list[int]:
+    rows = range(max(index - _NEIGHBOURS, 0), min(index + _NEIGHBOURS + 1, len(passage.keys)))
+    return [row for row in rows if len(passage.keys[row]) > 10]
+
+
+def _closest(line: str, candidates: Sequence[str], expected: int) -> tuple[float, int]:
+    """How alike the most similar candidate is, and its index."""
+    rows = sorted(
+        range(len(candidates)),
+        key=lambda row: (-likeness(line, candidates[row]), abs(row - expected)),
+    )
+    key = squeeze(line)[:300]
+    scored = (
+        (_similarity(key, squeeze(candidates[row])[:300]), row) for row in rows[:_MOST_CANDIDATES]
+    )
+    return max(scored, key=lambda pair: pair[0], default=(0.0, 0))
+
+
+def _similarity(one: str, other: str) -> float:
+    # A line that was extended, or wrapped as it was edited, still holds the other.
+    if min(len(one), len(other)) >= 8 and (one in other or other in one):
+        return max(_EDITED, 2 * min(len(one), len(other)) / (len(one) + len(other)))
+    return SequenceMatcher(None, one, other, autojunk=False).ratio() if one and other else 0.0

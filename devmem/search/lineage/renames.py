@@ -1,0 +1,30 @@
+"""Recognising a definition under another name."""
+
+import re
+
+from devmem.search.lineage.definitions import Definitions, Site, last_part
+from devmem.search.lineage.formatting import likeness
+from devmem.search.lineage.past import Past
+
+_SAME_CODE = 0.8
+_FEWEST_WORDS = 8
+
+
+def earlier_site(past: Past, definitions: Definitions, birth: Site) -> Site | None:
+    """What the commit that seems to have added it had called by another name."""
+    parent = past.repository.resolve(f"{birth.commit}^")
+    return twin(definitions, birth, parent) if parent else None
+
+
+def twin(definitions: Definitions, site: Site, commit: str) -> Site | None:
+    """The same code in that commit's version of the file, under a name that only it has."""
+    if len(re.findall(r"\w+", site.text)) < _FEWEST_WORDS:
+        return None
+    here, word = definitions.at(site.commit, site.path), last_part(site.name)
+    scored = [
+        (likeness(site.text, other.text.replace(last_part(name), word)), other)
+        for name, other in definitions.at(commit, site.path).items()
+        if name not in here and last_part(name) != word and other.symbol.kind == site.symbol.kind
+    ]
+    score, best = max(scored, key=lambda pair: pair[0], default=(0.0, None))
+    return best if score >= _SAME_CODE else None

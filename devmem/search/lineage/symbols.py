@@ -1,0 +1,150 @@
+"""The life story of each thing that has had a name."""
+
+import re
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from queue import SimpleQueue
+
+from msgspec.structs import replace
+
+from devmem.base.text import counted, one_line
+from devmem.git.repository import Repository
+from devmem.records.lineage import Story
+from devmem.search.lineage.definitions import Definitions, last_part, may_define
+from devmem.search.lineage.lives import Life, Lives, read_turn, standing
+from devmem.search.lineage.mentions import Sighting, grep, sightings
+from devmem.search.lineage.past import Past, unknown
+from devmem.search.lineage.renames import earlier_site, twin
+from devmem.search.lineage.revisions import Revision, choose, list_revisions
+from devmem.search.lineage.words import near_words, word_story
+
+_MOST_STORIES = 12
+_MOST_IN_DETAIL = 3
+
+
+def trace_symbol(
+    repository: Repository, name: str, is_excluded: Callable[[str], bool]
+) -> list[Story]:
+    past = Past(repository, is_excluded)
+    name = name.strip().removesuffix("()")
+    *owners, word = re.split(r"\.|::|#|->", name)
+    if not word or not name.isprintable():
+        raise unknown(f"{one_line(name)!r} is not a name.", ())
+    definitions = Definitions(past)
+    lives, seen = _search(past, definitions, word, past.head)
+    lives.sort(key=_importance)
+    meant = _meant(lives, [owner for owner in owners if owner])
+    if not meant:
+        if owners:
+            seen = list(sightings(past, name, past.head))
+        homes = {path for path, _ in grep(past, "-w", "-F", f"-e{name}")}
+        if story := word_story(past, name, seen, homes):
+            return [story]
+        near = dict.fromkeys(life.site.name for life in lives) or near_words(past, word)
+        limits = "".join(f" {remark}" for remark in past.remarks)
+        raise unknown(f"There is no {one_line(name)} in this branch's history.{limits}", near)
+    stories = _tell(past, definitions, meant[:_MOST_STORIES])
+    if untold := len(meant) - len(stories):
+        remark = f"{counted(untold, 'more definition')} not shown. Qualify the name to see one."
+        stories[0] = replace(stories[0], remarks=(*stories[0].remarks, remark))
+    return stories
+
+
+def _search(
+    past: Past, definitions: Definitions, word: str, tip: str
+) -> tuple[list[Life], list[Sighting]]:
+    # A thread drains git, which would otherwise wait on a full pipe while files are parsed.
+    queue: SimpleQueue[Sighting | None] = SimpleQueue()
+
+    def drain() -> None:
+        try:
+            for sighting in sightings(past, word, tip):
+                queue.put(sighting)
+        finally:
+            queue.put(None)
+
+    with ThreadPoolExecutor(1) as pool:
+        searching = pool.submit(drain)
+        rows = grep(past, "-w", "-F", f"-e{word}", commit=tip)
+        paths = dict.fromkeys(path for path, line in rows if may_define(path, line, word))
+        present = [site for path in paths for site in definitions.at(tip, path, word).values()]
+        seen, turns = [], []
+        for sighting in iter(queue.get, None):
+            seen.append(sighting)
+            turns.append(read_turn(definitions, sighting, word))
+        searching.result()
+    lives = Lives(past)
+    for turn in reversed(turns):
+        lives.take(turn)
+    lives.settle(present)
+    return lives.all, seen
+
+
+def _importance(life: Life) -> tuple[int, bool, bool, int]:
+    site = life.site
+    rank = 2 if site.symbol.kind == "test" else standing(site.path)
+    is_copy = "dist" in re.split(r"[\W_]", site.path)
+    return rank + is_copy, not life.is_alive, not site.symbol.public, -len(site.source)
+
+
+def _meant(lives: list[Life], owners: list[str]) -> list[Life]:
+    """What comes before the last word may be a class, now or once, or a module or package."""
+
+    def fit(name: str, path: str) -> bool:
+        classes, modules = name.split(".")[:-1], re.split(r"[/.]", path.replace("-", "_"))
+        return all(owner in classes or owner in modules for owner in owners)
+
+    found = [life for life in lives if any(fit(name, life.site.path) for name in life.names)]
+    return sorted(found, key=lambda life: not fit(life.site.name, life.site.path))
+
+
+def _tell(past: Past, definitions: Definitions, lives: list[Life]) -> list[Story]:
+    best = standing(lives[0].site.path)
+    detailed = [life for life in lives[:_MOST_IN_DETAIL] if standing(life.site.path) <= best]
+    notes = {life: _follow_renames(past, definitions, life) for life in detailed[:1]}
+    with ThreadPoolExecutor(2) as pool:
+        jobs = {
+            life: [pool.submit(list_revisions, past, stay) for stay in life.stays]
+            for life in detailed
+        }
+        return [
+            _story(
+                past,
+                definitions,
+                life,
+                [each for job in jobs[life] for each in job.result()] if life in jobs else None,
+                notes.get(life, []),
+            )
+            for life in lives
+        ]
+
+
+def _follow_renames(past: Past, definitions: Definitions, life: Life) -> list[str]:
+    """Puts its life under earlier names before this one, and says what those were."""
+    notes = []
+    removal = next((each for each in life.milestones[-1:] if each.change == "removed"), None)
+    if removal and (later := twin(definitions, life.site, removal.commit)):
+        notes.append(f"It was renamed to {later.name}.")
+    while life.birth and (old := earlier_site(past, definitions, life.birth)):
+        notes.append(f"It was called {old.name} before {life.birth.commit[:8]}.")
+        formers, _ = _search(past, definitions, last_part(old.name), old.commit)
+        former = next(each for each in [*formers, Life(old, is_new=False)] if each.site == old)
+        life.milestones[:1] = [*former.milestones, replace(life.milestones[0], change="moved")]
+        life.stays[:0] = former.stays
+        life.birth = former.birth
+    return notes
+
+
+def _story(
+    past: Past,
+    definitions: Definitions,
+    life: Life,
+    revisions: list[Revision] | None,
+    notes: list[str],
+) -> Story:
+    changes, omitted = choose(definitions, life, revisions or [])
+    if revisions is None:
+        notes = [*notes, "Changes to its body were not traced. Ask by qualified name or by line."]
+    milestones = past.newest_first([*life.milestones[::-1], *changes])
+    site = life.site
+    return Story(site.name, site.path, tuple(milestones), omitted, (*past.remarks, *notes))
