@@ -33,13 +33,15 @@ def find_evidence(
         )
     found = {}
     for hit in hits:
-        texts = {"message": hit.body, "build note": hit.build_text, "paths": ", ".join(hit.paths)}
+        texts = {"message": hit.body, "build note": hit.build_text}
+        title = marked(hit.title, wanted)
         texts["merge message"] = merges.get(hit.merge, "")
-        found[hit.commit] = _best(marked(hit.title, wanted), texts, wanted)
+        texts["paths"] = "" if title.matches else ", ".join(hit.paths)
+        found[hit.commit] = _best(title, texts, wanted)
     bare = [commit for commit, each in found.items() if not (each.title.matches or each.passage)]
     if bare and read_diffs:
         from devmem.base.globs import matcher
-        from devmem.git.patches import read_patches
+        from devmem.git.changed_lines import read_patches
         from devmem.search.history.documents import read_text
 
         for commit, files in read_patches(workspace.repository, bare):
@@ -51,7 +53,9 @@ def find_evidence(
             }
             matching = {
                 name: "\n".join(
-                    line for line in side.split("\n") if not wanted.isdisjoint(terms(line))
+                    line
+                    for line in dict.fromkeys(side.split("\n"))
+                    if not wanted.isdisjoint(terms(line))
                 )
                 for name, side in sides.items()
             }

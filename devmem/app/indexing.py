@@ -3,15 +3,18 @@
 import math
 import sqlite3
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Collection
+from contextlib import suppress
 from typing import TypeVar
 from zlib import crc32
 
 from devmem.app.workspace import Workspace
+from devmem.base.errors import DevmemError
 from devmem.base.globs import matcher
 from devmem.base.locks import try_lock
 from devmem.git.notes_ref import notes_tip
 from devmem.records.build import STATIC
+from devmem.records.change import Change, Precedent
 from devmem.search.history.database import fact, set_fact, with_index
 from devmem.search.history.planning import known_ancestry, plan
 from devmem.search.history.querying import progress
@@ -61,6 +64,29 @@ def update_index(workspace: Workspace, *, patience: float = 0, deadline: float =
                 return False
             use_index(workspace, advance)
     return True
+
+
+def precedents_of(
+    workspace: Workspace, change: Change, parent: str, tree: Collection[str]
+) -> tuple[Precedent, ...]:
+    """From what is indexed. A build never waits for a long history, nor fails for the index."""
+    from devmem.search.history.filling import fill
+    from devmem.search.history.precedents import find_precedents
+
+    place, repository = workspace.place, workspace.repository
+
+    def look(connection: sqlite3.Connection) -> tuple[Precedent, ...]:
+        ancestors = plan(connection, repository, parent)
+        if 0 < progress(connection)[0] <= _FIRST_BATCH:  # commits made a moment before this one
+            with try_lock(place.indexing_lock, 1) as held:
+                if held:
+                    fill(connection, repository, matcher(workspace.exclusions), _FIRST_BATCH)
+        return find_precedents(connection, repository, change, ancestors, tree)
+
+    if place.installation.exists() or place.history_index.exists():
+        with suppress(DevmemError, OSError):  # the indexing lane meets and reports the same
+            return use_index(workspace, look)
+    return ()
 
 
 def _index_builds(connection: sqlite3.Connection, workspace: Workspace) -> None:

@@ -2,8 +2,11 @@
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from devmem.analysis.change import read_change, with_neighbours
 from devmem.analysis.snapshot import Snapshot
+from devmem.app.indexing import precedents_of
 from devmem.app.workspace import Workspace
 from devmem.git.history import RawCommit, default_branch
 from devmem.git.objects import Objects
@@ -17,7 +20,11 @@ from devmem.render.markdown import text
 
 def examine(workspace: Workspace, objects: Objects, commit: RawCommit) -> tuple[Snapshot, Change]:
     snapshot = Snapshot(workspace.repository, objects, commit.id, workspace.exclusions)
-    return snapshot, with_neighbours(snapshot, read_change(snapshot, commit))
+    change = with_neighbours(snapshot, read_change(snapshot, commit))
+    if len(commit.parents) == 1:
+        found = precedents_of(workspace, change, commit.parents[0], snapshot.entries)
+        change = replace(change, precedents=found)
+    return snapshot, change
 
 
 def preview(change: Change) -> Build:

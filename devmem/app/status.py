@@ -1,17 +1,22 @@
 """The state of devmem in a repository. Reading it changes nothing."""
 
+from contextlib import suppress
+
 from msgspec import Struct
 
+from devmem.app.indexing import use_index
 from devmem.app.installing import git_hooks
 from devmem.app.model import LimitReachedError, endpoint_of
 from devmem.app.reconcile import find_new_commits
 from devmem.app.workspace import Workspace
+from devmem.base.errors import DevmemError
 from devmem.git.history import read_commits
 from devmem.git.notes_ref import note_blobs, notes_tip
 from devmem.git.repository import is_rebasing
 from devmem.integrations.git_hooks import HookState
 from devmem.providers.catalog import PROVIDERS
 from devmem.providers.exchange import ProviderError
+from devmem.search.history.querying import progress
 from devmem.store.inbox import read_inbox
 from devmem.store.queue import read_queue
 from devmem.store.usage import Spent
@@ -29,6 +34,8 @@ class Status(Struct, frozen=True):
     """Commits that wait for a build or for the model."""
     unrecorded: int
     awaiting_model: int
+    unindexed: int
+    """Commits that search does not cover yet."""
     is_rebasing: bool
     today: Spent
     max_calls: int | None
@@ -67,9 +74,17 @@ def read_status(workspace: Workspace) -> Status:
         pending=len(unrecorded.union(queue.open_jobs())),
         unrecorded=len(unrecorded),
         awaiting_model=len(queue.open_jobs()),
+        unindexed=_unindexed(workspace),
         is_rebasing=is_rebasing(repository.git_dir),
         today=workspace.allowance.spent(),
         max_calls=settings.max_calls,
         errors=errors,
         last_error=next(reversed(errors.values()), None),
     )
+
+
+def _unindexed(workspace: Workspace) -> int:
+    if workspace.place.history_index.exists():
+        with suppress(DevmemError):  # the worker's own report of it is among the errors
+            return use_index(workspace, progress)[0]
+    return 0

@@ -38,6 +38,7 @@ ALIASES = {"init": "install", "remove": "uninstall"}
 _EXAMPLES = """\
 examples:
   devmem install           then commit as usual
+  devmem why app.py:40     why this line is as it is
   devmem show HEAD         the build of the last commit
   devmem record HEAD~20..  builds for commits from before you installed
 

@@ -118,6 +118,19 @@ class Mention(Struct, frozen=True):
     """It imports the defining module or its package, or is in that package."""
 
 
+class Precedent(Struct, frozen=True):
+    """Something in history that bears on a change."""
+
+    kind: Literal["reverted", "companion", "fixes"]
+    subject: str
+    """A path. For a companion, the one that was left out."""
+    beside: str = ""
+    commit: str = ""
+    reason: str = ""
+    times: int = 0
+    out_of: int = 0
+
+
 class Merge(Struct, frozen=True):
     subjects: tuple[str, ...]
     """Of the newest commits that it brings in."""
@@ -144,6 +157,7 @@ class Change(Struct, frozen=True):
     """Untouched tests that are named after a touched file, or name a touched symbol."""
     test_commands: tuple[str, ...] = ()
     message_id: str = ""
+    precedents: tuple[Precedent, ...] = ()
 
     def of_kind(self, *kinds: FileKind) -> list[FileChange]:
         return [file for file in self.files if file.kind in kinds]

@@ -60,4 +60,5 @@ def _report(workspace: Workspace, installed: Installed) -> None:
         say("Builds stay in this clone, and use no model. `devmem config` chooses one.")
     else:
         say(f"Builds stay in this clone. New commits are sent, redacted, to {provider}.")
-    say("Next: commit, then run `devmem show HEAD`.")
+    say("The history is being indexed. Ask it now: `devmem why FILE:LINE`, `devmem search WORDS`.")
+    say("After your next commit, run `devmem show HEAD`.")

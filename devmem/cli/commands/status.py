@@ -35,6 +35,8 @@ def _rows(status: Status) -> Iterator[tuple[str, str]]:
         pending.append(f"{counted(status.unrecorded, 'commit')} without a build")
     if status.awaiting_model:
         pending.append(f"{counted(status.awaiting_model, 'build')} waiting for the model")
+    if status.unindexed:
+        pending.append(f"{counted(status.unindexed, 'commit')} to index")
     if status.is_rebasing:
         pending.append("recording waits for the rebase or `git am` to end")
     yield "Pending", "; ".join(pending) or "nothing"

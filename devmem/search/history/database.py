@@ -22,6 +22,7 @@ CREATE TABLE documents (
     date TEXT DEFAULT '', author TEXT DEFAULT '', kind TEXT DEFAULT '',
     subject TEXT DEFAULT '', body TEXT DEFAULT '', paths TEXT DEFAULT '');
 CREATE INDEX unfinished ON documents (number) WHERE state != {DONE};
+CREATE INDEX kinds ON documents (kind, number) WHERE kind != '';
 CREATE INDEX builds ON documents (build_of) WHERE build_of IS NOT NULL;
 -- A byte for each document: whether it is an ancestor of that commit.
 CREATE TABLE ancestries (head TEXT UNIQUE, members BLOB)

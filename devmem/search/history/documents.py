@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from devmem.analysis.kinds import kind_of
 from devmem.analysis.message import parse_message
-from devmem.git.patches import FilePatch
+from devmem.git.changed_lines import FilePatch
 from devmem.records.change import Message
 from devmem.redact.secrets import redact
 

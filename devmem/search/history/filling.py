@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator, Mapping
 
 from devmem.analysis.kinds import kind_of
 from devmem.base.text import one_line
+from devmem.git.changed_lines import FilePatch, read_patches
 from devmem.git.history import read_commits
-from devmem.git.patches import FilePatch, read_patches
 from devmem.git.repository import Repository
 from devmem.records.change import Message
 from devmem.search.engine import Batch, Document

@@ -9,6 +9,7 @@ from devmem.git.repository import Repository
 from devmem.search.history.database import DONE, MERGE_PENDING, transaction
 
 _HEADS_KEPT = 16
+_LATE_MERGES = 20
 
 
 def known_ancestry(connection: sqlite3.Connection, head: str) -> bytes | None:
@@ -16,24 +17,24 @@ def known_ancestry(connection: sqlite3.Connection, head: str) -> bytes | None:
     return row[0] if row else None
 
 
-def newest_ancestry(connection: sqlite3.Connection) -> tuple[str, bytes] | None:
-    newest = "SELECT head, members FROM ancestries ORDER BY rowid DESC LIMIT 1"
-    row = connection.execute(newest).fetchone()
-    return (row[0], row[1]) if row else None
-
-
 def plan(connection: sqlite3.Connection, repository: Repository, head: str) -> bytes:
     """Which documents are `head` or its ancestors. Walks only from the last head planned."""
     if (known := known_ancestry(connection, head)) is not None:
         return known
-    last, members = newest_ancestry(connection) or ("", b"")
+    newest = "SELECT head, members FROM ancestries ORDER BY rowid DESC LIMIT 1"
+    last, members = connection.execute(newest).fetchone() or ("", b"")
     try:
         lost = ancestry(repository, last, f"^{head}") if last else {}
         gained = ancestry(repository, head, *([f"^{last}"] if last else []))
     except GitError:  # that head has been collected
         lost, gained, members = {}, ancestry(repository, head), b""
+    # Coming from a branch that has since been merged, the walk stopped short of its commits.
+    cut_short = [each for each, parents in gained.items() if set(parents[1:]) - gained.keys()]
+    merges = _merges_of(gained)
+    for merge in cut_short[:_LATE_MERGES]:
+        merges |= _merges_of(ancestry(repository, merge, f"^{gained[merge][0]}"))
     with transaction(connection):
-        result = without(connection, with_commits(connection, members, gained), lost)
+        result = _marked(connection, _with_commits(connection, members, gained, merges), lost, 0)
         connection.execute("REPLACE INTO ancestries VALUES (?, ?)", [head, result])
         connection.execute(
             "DELETE FROM ancestries WHERE rowid <= last_insert_rowid() - ?", [_HEADS_KEPT]
@@ -45,13 +46,15 @@ def plan_all_branches(connection: sqlite3.Connection, repository: Repository, he
     members = plan(connection, repository, head)
     others = ancestry(repository, "--branches", "--tags", "--remotes", f"^{head}")
     with transaction(connection):
-        return with_commits(connection, members, others)
+        return _with_commits(connection, members, others, _merges_of(others))
 
 
-def with_commits(
-    connection: sqlite3.Connection, members: bytes, history: Mapping[str, list[str]]
+def _with_commits(
+    connection: sqlite3.Connection,
+    members: bytes,
+    history: Mapping[str, list[str]],
+    merges: Mapping[str, str],
 ) -> bytes:
-    merges = _merges_of(history)
     connection.executemany(
         "INSERT INTO documents (id, is_merge, merge) SELECT ?1, ?2, ?3 "
         "WHERE NOT EXISTS (SELECT 1 FROM documents WHERE id = ?1)",
@@ -64,10 +67,6 @@ def with_commits(
         ((merge, commit) for commit, merge in merges.items()),
     )
     return _marked(connection, members, history, 1)
-
-
-def without(connection: sqlite3.Connection, members: bytes, commits: Iterable[str]) -> bytes:
-    return _marked(connection, members, commits, 0)
 
 
 def _marked(
