@@ -10,6 +10,7 @@ from devmem.app.why.passages import Passage, file_passages, message_passages
 from devmem.app.why.words import mentions, terms
 from devmem.pipeline.reasons import explains
 from devmem.records.change import Message
+from devmem.records.lineage import Happening
 
 # What a passage is worth for where it stands, and what being about the target adds at most.
 _WORTH = {"message": 3.0, "changelog": 2.6, "merge": 2.0, "docs": 1.2, "comment": 1.1}
@@ -30,7 +31,7 @@ class Focus(Struct, frozen=True):
     name: str = ""
     path: str = ""
     lines: tuple[int, int] | None = None
-    is_move: bool = False
+    change: Happening | None = None
 
 
 def choose(focus: Focus, message: Message, merge: Message | None, edits: Edits) -> Passage | None:
@@ -38,8 +39,8 @@ def choose(focus: Focus, message: Message, merge: Message | None, edits: Edits) 
     best, highest = None, 0.0
     for origin, passages in _by_origin(focus, message, merge, edits):
         # What cannot win is not read.
-        if highest >= _WORTH[origin] + _ON_TARGET:
-            break
+        if highest >= judge.worth[origin] + _ON_TARGET:
+            continue
         said = [each for each in passages if judge.adds_to_title(each)]
         for position, passage in enumerate(said):
             score = judge.score(passage, position, len(said))
@@ -58,7 +59,7 @@ def _by_origin(
     # A document's own lines are the thing asked about, and not its reason.
     others = (edit for edit in edits.of_kind("docs") if edit.path != focus.path)
     yield "docs", (each for edit in others for each in file_passages(edit))
-    if not focus.is_move:
+    if focus.change != "moved":
         code = filter(None, map(edits.at, [focus.path])) if focus.path else edits.of_kind("source")
         commented = (edit for edit in code if edit.kind not in ("docs", "changelog"))
         yield "comment", (each for edit in commented for each in file_passages(edit))
@@ -69,6 +70,10 @@ class _Judge:
         self._focus, self._edits = focus, edits
         self._title, self._subject = terms(message.description), terms(message.subject)
         self._is_small = edits.count("source") <= _SMALL_COMMIT
+        self.worth = dict(_WORTH)
+        if focus.lines and not focus.name and not self._is_small:
+            # A large commit's message speaks of the whole, and a comment of these very lines.
+            self.worth["comment"] = _WORTH["changelog"]
         self._names = [focus.name] if focus.name else self._names_at_place()
         self._wanted = terms(focus.question or " ".join(self._names))
 
@@ -87,7 +92,7 @@ class _Judge:
         fit = asked if self._focus.question else max(named, asked / 2)
         is_relevant = named or (asked >= 0.5 and len(said & self._wanted) >= 2)
         is_titled = titled >= 0.5 and len(said & self._title) >= 2
-        worth = _WORTH[passage.origin]
+        worth = self.worth[passage.origin]
         if passage.origin in ("message", "merge"):
             is_eligible = not passage.is_item or is_relevant or explains(passage.text)
             worth -= passage.is_item + 0.4 * bool(position)
@@ -100,7 +105,9 @@ class _Judge:
         else:
             is_here = self._is_here(passage, rivals)
             is_eligible = is_here or (is_relevant and not self._focus.lines)
-            fit = max(fit, 0.7 * is_here) + 0.3 * explains(passage.text)
+            is_advice = self._focus.change == "deprecated" and "deprecat" in passage.text.lower()
+            fit = max(0.7 * fit, 0.7 * is_here) + 0.3 * (is_advice or explains(passage.text))
+            worth += is_advice
         return (worth + _ON_TARGET * min(0.85 * fit + 0.15 * titled, 1)) * is_eligible
 
     def _is_here(self, comment: Passage, rivals: int) -> bool:

@@ -42,7 +42,6 @@ class Lead(Struct, frozen=True):
 
     commit: str
     focus: Focus
-    change: Happening | None = None
     subject: str = ""
 
 
@@ -105,7 +104,7 @@ def _event(
     event = Event(
         commit=commit.id,
         date=commit.date,
-        change=lead.change,
+        change=lead.focus.change,
         title=redact(message.subject, known=known).text if known else message.subject,
         author=one_line(commit.author, 80),
         subject=lead.subject,

@@ -114,8 +114,7 @@ def _leads(story: Story, name: str, limit: int | None) -> list[Lead]:
     return [
         Lead(
             each.commit,
-            Focus(name=name, path=each.path, lines=each.lines, is_move=each.change == "moved"),
-            each.change,
+            Focus(name=name, path=each.path, lines=each.lines, change=each.change),
             story.subject,
         )
         for each in story.milestones[:limit]

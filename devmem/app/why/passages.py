@@ -8,8 +8,9 @@ from typing import Literal
 from msgspec import Struct
 
 from devmem.analysis.message import parse_message
+from devmem.app.why.comments import comment_rows
 from devmem.app.why.edits import Edit
-from devmem.pipeline.reasons import explains, is_reworded
+from devmem.pipeline.reasons import is_reworded
 
 Origin = Literal["prompt", "message", "changelog", "merge", "docs", "comment", "model"]
 QUOTE_LENGTH = 600
@@ -23,15 +24,12 @@ _FURNITURE = re.compile(
 )
 _UNSPOKEN = re.compile(
     r"(?ms)<!--.*?(?:-->|\Z)|^#? ?Conflicts:\n(?:#?[ \t]+[^\n]*\n?|#?\n)*"
-    r"|^updated-dependencies:.*?(?:^\.{3}$|\Z)"
+    r"|^updated-dependencies:.*?(?:^\.{3}$|\Z)|^(?i:thank(?:s| you)|cc)\b[^\n.]{0,60}\.?$"
 )
+_BECAUSE = re.compile(r"\b(?:because|since|so that|otherwise|to avoid|to prevent)\b")
 _CODE = re.compile(r"(?:[{}]|\);|\w\(.*\))\s*$|^\s*(?:\$ |(?:\w+ )?[\w.]+ :?= )")
-_COMMENT = re.compile(
-    r"\s*(?:/\*+!?|\*+(?=\s|/|$)|//[/!]?|#+(?=\s|$)|--(?=\s))(.*)"
-    r"|.*\S\s+(?:#|//) (?![^'\"]*['\"]\W*$)(.*)"
-)
 _DIRECTIVE = re.compile(
-    r"[@:]\w|>>>|(?:noqa|type:|pragma|eslint|nolint|pylint|go:|\+build|prettier-|biome-|deno-)"
+    r":\w|>>>|(?:noqa|type:|pragma|eslint|nolint|pylint|go:|\+build|prettier-|biome-|deno-)"
     r"|.*(?:copyright|spdx-|licen[sc]e|\bAS IS\b)",
     re.IGNORECASE,
 )
@@ -77,7 +75,7 @@ def message_passages(body: str, origin: Origin) -> list[Passage]:
             text += "\n" + f"{following.marker} {following.text}".lstrip()
         if "\n" in text:
             text = f"{block.marker} {text}".lstrip()
-        if not (block.marker == "*" and parse_message(text).type and not explains(text)):
+        if not (block.marker == "*" and parse_message(text).type and not _BECAUSE.search(text)):
             passages.append(Passage(origin, text, is_item=block.marker == "*"))
     return passages
 
@@ -93,12 +91,13 @@ def file_passages(edit: Edit) -> list[Passage]:
     start = _paragraph_start(edit.lines, min(edit.added)) if origin == "changelog" else 0
     rows = edit.lines[start : max(edit.added) + 20]
     passages = []
-    for block in _blocks(list(_comment_rows(rows)) if origin == "comment" else rows, start):
+    for block in _blocks(list(comment_rows(rows)) if origin == "comment" else rows, start):
         span = range(block.first, block.last + 1)
         if 2 * len(edit.added.intersection(span)) < len(span):
             continue
         text = block.text
-        if is_reworded(text, edit.removed_near(span)) or text.startswith("@"):
+        written = " ".join(edit.lines[number - 1] for number in span if number in edit.added)
+        if is_reworded(written, edit.removed_near(span)) or re.match("@(?!deprecated)", text):
             continue
         if origin == "changelog" or not (_DIRECTIVE.match(text) or _is_code(block)):
             lines = (block.first, block.last)
@@ -136,21 +135,3 @@ def _blocks(rows: Sequence[str], offset: int = 0) -> Iterator[_Block]:
             block.last = number
     if block:
         yield block
-
-
-def _comment_rows(rows: Sequence[str]) -> Iterator[str]:
-    """Each line's comment or docstring, found without a parser, which is slow to load."""
-    quote, is_docstring = "", False
-    for row in rows:
-        if not quote and (opening := re.search(r"\"{3}|'{3}", row)):
-            quote, is_docstring = opening[0], row[: opening.start()].strip() in ("", "r")
-            row = row[opening.end() :]
-        if quote:
-            text, closing, _ = row.partition(quote)
-            quote = "" if closing else quote
-            yield text if is_docstring else ""
-        elif comment := _COMMENT.fullmatch(row[:400]):
-            text = (comment[1] or comment[2] or "").removesuffix("*/").strip().removeprefix("/")
-            yield "" if text.startswith("@") else text
-        else:
-            yield ""

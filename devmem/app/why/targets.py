@@ -48,8 +48,7 @@ def readings(
         raise DevmemError(f"{typed} is outside this repository.")
     lines = _lines(numbered) if numbered and typed != text else None
     places = [Place(path, lines) for path in present[:1] or paths]
-    is_file = present and not (repository.root / present[0]).is_dir()
-    if is_file or lines or "/" in typed or "\\" in typed or typed.startswith(".") or " " in typed:
+    if present or lines or "/" in typed or "\\" in typed or typed.startswith(".") or " " in typed:
         return [*places]
     name = Name(text.strip("`").removesuffix("()"))
     looks_like_file = _EXTENSION.search(typed) and kind_of(typed) != "other"

@@ -93,7 +93,7 @@ def _event_lines(event: Event, account: Account) -> Iterator[str]:
         yield f"  {paint('│', 'dim')} {line}".rstrip()
     notes = [f"from {event.source}" if event.reason else "no reason recorded"]
     if event.path and event.path != account.path:
-        notes.append(f"then in {event.path}")
+        notes.append(f"the file was {event.path}")
     yield from (f"  {paint(line, 'dim')}" for line in _wrapped("; ".join(notes), 2))
     # An address is never wrapped, so that the terminal can open it.
     yield from (f"  {paint(link.url, 'cyan')}" for link in event.links)

@@ -32,6 +32,8 @@ def test_the_message_body_is_quoted_without_trailers(shop, round_totals):
     [
         "",
         "Fixes #3\n\nCo-authored-by: A <a@b.c>",
+        "Thanks @some-one!",
+        "* feat: round the cents of each cart_total\n\n* test: cover it",
         "* round totals\n\n* run the linter again\n\n* Merge branch 'main' into rounding",
         "<!-- Say why. -->\n## Checklist\n\n- [x] I ran the tests",
     ],
@@ -141,3 +143,11 @@ def test_a_partial_clone_answers_from_what_it_has(shop, round_totals, tmp_path, 
     for target in ("src/cart.py", "why round totals"):
         assert clone.json("why", target)["events"][0]["commit"] == shop.head()
     assert clone.git("count-objects", "-v") == before
+
+
+def test_in_a_large_commit_the_comment_at_a_line_beats_the_message(shop):
+    files = {f"src/part{number}.py": f"size = {number}\n" for number in range(4)}
+    files["src/pay.py"] = "# The bank hangs up after a minute.\ntimeout = 55\n"
+    shop.commit("Start payments\n\nCustomers asked to pay online.", files)
+    assert reason(shop, "src/pay.py:2")[0] == "The bank hangs up after a minute."
+    assert reason(shop, "src/part1.py:1")[0] == "Customers asked to pay online."
