@@ -122,7 +122,8 @@ class _Judge:
             return _leads_to(edit.lines[end : first - 1])
         if self._focus.name and start > first + 4 and len(edit.added) > _LONG_BLOCK:
             return False  # deep inside much new code, it speaks of a detail
-        return start <= last + (first == last and edit.lines[first - 1].rstrip().endswith(":"))
+        opens_block = "".join(edit.lines[last - 1 : last]).rstrip().endswith((":", "{"))
+        return start <= last + opens_block
 
     def _names_at_place(self) -> list[str]:
         """The file's name, or the identifiers on the lines that are too odd to be plain words."""

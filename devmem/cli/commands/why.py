@@ -92,7 +92,7 @@ def _event_lines(event: Event, account: Account) -> Iterator[str]:
     for line in _wrapped(without_markup(event.reason or ""), 4):
         yield f"  {paint('│', 'dim')} {line}".rstrip()
     notes = [f"from {event.source}" if event.reason else "no reason recorded"]
-    if event.path and event.path != account.path:
+    if event.path != account.path and event.path not in notes[0]:
         notes.append(f"the file was {event.path}")
     yield from (f"  {paint(line, 'dim')}" for line in _wrapped("; ".join(notes), 2))
     # An address is never wrapped, so that the terminal can open it.

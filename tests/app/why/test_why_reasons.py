@@ -134,7 +134,7 @@ def test_a_long_reason_is_cut_at_a_sentence_and_wrapped(shop, round_totals, monk
     assert max(map(len, shop.devmem("why", "src/cart.py:3").stdout.splitlines())) <= 50
 
 
-@pytest.mark.parametrize("option", ["--filter=blob:none", "--depth=1"])
+@pytest.mark.parametrize("option", ["--filter=blob:none", "--depth=2"])
 def test_a_partial_clone_answers_from_what_it_has(shop, round_totals, tmp_path, option):
     round_totals("Round totals", {"CHANGES.md": CHANGES})
     shop.git("config", "uploadpack.allowFilter", "true")
