@@ -21,7 +21,8 @@ _SHAPES = {
     "go": rf"{_KEYWORD}NAME|^\t(?:\w+, )*NAME(?:\s*$|,| +[^:\s]|\(.*\) \S)",
     "ruby": rf"{_KEYWORD}(?:\w+(?:::|\.))*NAME|^\s*NAME\s*=|^\s*(?:attr_|alias|define_).*NAME",
     "javascript": rf"{_KEYWORD}NAME|(?:exports|prototype)\.NAME\s*=|^\w+\.NAME\s*="
-    r"|^\s*(?:\w+ )*[*#]?NAME[?!]?\s*(?:[=<]|:.*[^,\s]\s*$|:.*(?:=>|function)|\((?:.*[{(]|.*\):.*)?\s*$)",
+    r"|^\s*(?:\w+ )*[*#]?NAME[?!]?\s*(?:[=<]|:.*[^,\s]\s*$|:.*(?:=>|function)"
+    r"|\((?:.*[{(]|.*\):.*)?\s*$)",
 }
 _TYPED_SHAPE = (
     rf"{_KEYWORD}NAME|^NAME\s*\(|\}}\s*NAME|\(\*NAME\)|^\s*NAME\s*\([^;]*$"
@@ -53,6 +54,10 @@ class Site(Struct, frozen=True):
 
 def last_part(name: str) -> str:
     return name.rpartition(".")[2].removeprefix("#")
+
+
+def is_comment(line: str) -> bool:
+    return f"{line.strip()} ".startswith(("//", "/*", "* ", "*/", "# ", "#:"))
 
 
 def may_define(path: str, line: str, word: str) -> bool:
@@ -92,6 +97,6 @@ class Definitions:
 
 def _source(lines: list[str], symbol: Symbol) -> tuple[str, ...]:
     start = symbol.line - 1
-    while start and lines[start - 1].lstrip().startswith(("//", "/*", "*", "# ", "#:")):
+    while start and is_comment(lines[start - 1]):
         start -= 1
     return tuple(lines[start : symbol.end_line])

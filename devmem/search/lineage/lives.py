@@ -5,12 +5,11 @@ from collections.abc import Iterable
 from msgspec import Struct
 
 from devmem.analysis.code.languages import family
-from devmem.analysis.kinds import is_peripheral, kind_of
-from devmem.records.lineage import Milestone
-from devmem.search.lineage.definitions import Definitions, Site, may_define
+from devmem.records.lineage import Happening, Milestone
+from devmem.search.lineage.definitions import Site
 from devmem.search.lineage.formatting import likeness
-from devmem.search.lineage.mentions import Sighting
 from devmem.search.lineage.past import Past
+from devmem.search.lineage.standing import standing
 
 _SAME_CODE = 0.6
 
@@ -19,6 +18,7 @@ class Turn(Struct, frozen=True):
     """The definitions that one commit took out and put in."""
 
     commit: str
+    parent: str | None
     before: list[Site]
     gone: list[Site]
     come: list[Site]
@@ -39,6 +39,14 @@ class Life:
         self.milestones: list[Milestone] = []
         self.stays: list[Stay] = []
         self.arrival = self.birth
+        self.adoptions: list[tuple[Site, Site]] = []
+        """Two sightings between which it passed to another class of the same file."""
+
+    @property
+    def is_accounted_for(self) -> bool:
+        """Both its beginning and, if it has one, its end are known."""
+        changes = [each.change for each in self.milestones]
+        return changes[:1] == ["added"] and (self.is_alive or changes[-1] == "removed")
 
     def leave(self, site: Site) -> None:
         self.stays.append(Stay(self.arrival, site))
@@ -48,30 +56,6 @@ class Life:
     def arrive(self, site: Site) -> None:
         self.site, self.arrival, self.is_alive = site, site, True
         self.names.add(site.name)
-
-
-def standing(path: str) -> int:
-    """Product code first, then examples and scripts, then tests and copies."""
-    return 2 if kind_of(path) in ("test", "generated") else int(is_peripheral(path))
-
-
-def read_turn(definitions: Definitions, sighting: Sighting, word: str) -> Turn:
-    turn = Turn(sighting.commit, [], [], [])
-    for mention in sighting.mentions:
-        path = mention.path
-        removed, added = (
-            sum(may_define(path, line, word) for line in side)
-            for side in (mention.removed, mention.added)
-        )
-        if removed == added:
-            continue
-        parent = sighting.parent if mention.patch.old_path else None
-        old = definitions.at(parent, path, word) if parent else {}
-        new = definitions.at(sighting.commit, path, word) if mention.patch.new_path else {}
-        turn.before.extend(old.values())
-        turn.gone.extend(site for name, site in old.items() if name not in new)
-        turn.come.extend(site for name, site in new.items() if name not in old)
-    return turn
 
 
 class Lives:
@@ -89,16 +73,17 @@ class Lives:
                 heirs[old] = new
                 come.remove(new)
         leaving = [(self._life_of(old, turn.before), old) for old in turn.gone]
+        mourned = {life for life, _ in leaving if life.is_alive}
         for life, old in leaving:
-            was_alive = life.is_alive
             life.leave(old)
+        for life, old in leaving:
             if heir := heirs.get(old):
                 life.arrive(heir)
                 life.milestones.append(Milestone(turn.commit, "moved", heir.path, heir.span))
-            elif was_alive and not self._hand_over(life):
+            elif life in mourned and not self._hand_over(life):
                 life.milestones.append(Milestone(turn.commit, "removed", old.path))
         for site in come:
-            self._welcome(site)
+            self._welcome(site, turn.parent)
 
     def settle(self, present: list[Site]) -> None:
         """HEAD has the last word, since merges add and drop things too."""
@@ -126,31 +111,36 @@ class Lives:
             and standing(life.site.path) == standing(site.path)
             and self._past.text(site.commit, life.site.path) is None
         )
+        same.sort(key=lambda life: not life.is_alive)
         strays.sort(key=lambda life: -likeness(life.site.text, site.text))
         life = next(iter(same or strays or carried), None)
         if life is None:
             life = Life(site, is_new=False)
             self.all.append(life)
+        elif life.site.name != site.name:
+            life.adoptions.append((life.site, site))
         life.site = site
         return life
 
-    def _welcome(self, site: Site) -> None:
+    def _welcome(self, site: Site, parent: str | None) -> None:
         is_new = not self._past.is_boundary(site.commit)
         for life in reversed(self.all):
             old = life.site
             if life.is_alive and (old.path, old.name) == (site.path, site.name):
                 return  # The same change, made on two branches.
-        for life in reversed(self.all):
-            old = life.site
-            is_back = old.path == site.path or _kinship(old, site) >= 1 + _SAME_CODE
-            if not life.is_alive and old.name == site.name and is_back:
-                life.arrive(site)
-                break
+        dead = (life for life in reversed(self.all) if not life.is_alive)
+        change: Happening = "added"
+        if revived := next((life for life in dead if _is_back(life.site, site)), None):
+            life, end = revived, revived.milestones[-1:]
+            if end and end[0].commit == parent and end[0].path != site.path:
+                life.milestones.pop()  # A move, made in two commits.
+                change = "moved"
+            life.arrive(site)
         else:
             life = Life(site, is_new=is_new)
             self.all.append(life)
         if is_new:
-            life.milestones.append(Milestone(site.commit, "added", site.path, site.span))
+            life.milestones.append(Milestone(site.commit, change, site.path, site.span))
 
     def _hand_over(self, life: Life) -> bool:
         """A move in two commits: a copy was made, and now the original goes."""
@@ -159,6 +149,7 @@ class Lives:
             if (
                 heir.is_alive
                 and copy
+                and not (life.birth and life.birth.commit == copy.commit)
                 and copy.name == life.site.name
                 and standing(copy.path) == standing(life.site.path)
                 and _kinship(life.site, copy) >= 1.8
@@ -167,10 +158,16 @@ class Lives:
                 heir.milestones[:1] = [*life.milestones, moved]
                 heir.stays[:0] = life.stays
                 heir.names |= life.names
+                heir.adoptions += life.adoptions
                 heir.birth = life.birth
                 self.all.remove(life)
                 return True
         return False
+
+
+def _is_back(old: Site, new: Site) -> bool:
+    is_alike = standing(old.path) == standing(new.path) and _kinship(old, new) >= 1 + _SAME_CODE
+    return old.name == new.name and (old.path == new.path or is_alike)
 
 
 def _kinship(old: Site, new: Site) -> float:
@@ -181,4 +178,5 @@ def _kinship(old: Site, new: Site) -> float:
     if standing(old.path) != standing(new.path) and score < _SAME_CODE:
         return 0
     is_namesake = old.path.rpartition("/")[2] == new.path.rpartition("/")[2]
-    return score + (old.name == new.name) + is_namesake / 20
+    is_peer = standing(old.path) == standing(new.path)
+    return score + (old.name == new.name) + (is_namesake + is_peer) / 20

@@ -1,7 +1,7 @@
 """Where a word came and went, and where it stands now."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 
@@ -9,6 +9,8 @@ from devmem.git.gateway import GitError
 from devmem.git.history import lines
 from devmem.git.patches import FilePatch, Logged, log
 from devmem.search.lineage.past import Past
+
+_PATCHES = ("-p", "-U0", "--no-renames")
 
 
 class Mention(Struct, frozen=True):
@@ -32,10 +34,15 @@ def whole_word(word: str) -> re.Pattern[str]:
     return re.compile(rf"{escaped}(?<!\w{escaped})(?!\w)")
 
 
-def sightings(past: Past, word: str, tip: str) -> Iterator[Sighting]:
-    """Newest first, while git is still searching."""
+def sightings(past: Past, word: str, tip: str, paths: Sequence[str] = ()) -> Iterator[Sighting]:
+    """Newest first, while git is still searching.
+
+    Commits that change how often the word occurs or, within `paths`, any line that has it.
+    """
     pattern = whole_word(word)
-    for logged in _pickaxe(past, word, tip):
+    # Without --full-history, git would pass over branches whose changes were later undone.
+    closely = (f"-G{_as_regex(word)}", *_PATCHES, "--date-order", "--full-history", tip)
+    for logged in past.log(*closely, "--", *paths) if paths else _pickaxe(past, word, tip):
         mentions = []
         for patch in logged.patches():
             if past.is_excluded(patch.path):
@@ -48,8 +55,12 @@ def sightings(past: Past, word: str, tip: str) -> Iterator[Sighting]:
             yield Sighting(logged.commit, next(iter(logged.parents), None), mentions)
 
 
+def _as_regex(word: str) -> str:
+    return re.sub(r"[^\w]", ".", word)
+
+
 def _pickaxe(past: Past, word: str, tip: str) -> Iterator[Logged]:
-    search = (f"-S{word}", "-p", "-U0", "--no-renames")
+    search = (f"-S{word}", *_PATCHES)
     seen = set()
     try:
         for logged in log(past.repository, *search, "--date-order", tip, "--"):

@@ -3,9 +3,11 @@
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from functools import cached_property
+from os.path import commonprefix
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from devmem.git.blame import Ownership
 from devmem.git.gateway import GitError
@@ -66,16 +68,32 @@ class Origins:
             return here("reformatted", opposite)
         score, row = _closest(edit.new[index], edit.old, index)
         if score < _EDITED_ELSEWHERE and (moved := self._moved(new, index)):
-            return moved
+            is_undisturbed = moved.path == self._old_path and self._has_same_surroundings(
+                moved, edit.new_start + index
+            )
+            return replace(moved, how="reformatted") if is_undisturbed else moved
         if score >= _EDITED:
             return here("changed", [row])
         if opposite and (self._is_ignored or len(edit.old) == len(edit.new) <= 2):
             return here("changed", opposite)
         return self._moved_and_edited(new, index)
 
+    def _has_same_surroundings(self, origin: Origin, line: int) -> bool:
+        """Then it only seems to have moved, or went with its whole block. Order did not change."""
+        old = split_lines(self._past.text(self.parent, origin.path) or "")
+        new = split_lines(self._past.text(self._owner.commit, self._owner.path) or "")
+        starts = zip((old, new), (origin.lines[0] - 1, line - 1), strict=True)
+        sides = [
+            (squeeze("".join(text[max(at - 9, 0) : at])), squeeze("".join(text[at : at + 9])))
+            for text, at in starts
+        ]
+        key, reach = squeeze(new[line - 1]), _TELLING_LENGTH // 2
+        (before, after), (new_before, new_after) = sides
+        return new_before[-reach:] + new_after[: len(key) + reach] in before + after
+
     @cached_property
     def _removed(self) -> list[tuple[str, int, Passage]]:
-        """All that the commit took out of any file, this one first."""
+        """All that the commit took out of any file, the nearest first."""
         past, commit = self._past, self._owner.commit
         if not self._owner.previous and not past.repository.resolve(self.parent):
             return []
@@ -84,7 +102,8 @@ class Origins:
         except GitError as error:
             past.tolerate(error)
             return []
-        patches.sort(key=lambda patch: patch.old_path != self._old_path)
+        home = self._old_path or self._owner.path
+        patches.sort(key=lambda patch: -len(commonprefix([patch.old_path or "", home])))
         return [
             (patch.old_path, edit.old_start, Passage(edit.old))
             for patch in patches
@@ -98,12 +117,8 @@ class Origins:
         best, longest = None, _TELLING_LENGTH - 1
         for path, start, old in self._removed:
             if rows := old.find(new, index):
-                near = range(max(index - _NEIGHBOURS, 0), index + _NEIGHBOURS + 1)
-                shared = {
-                    row: len(new.keys[row]) for row in near[: len(new.keys) - near.start]
-                    if old.find(new, row)
-                }  # fmt: skip
-                if (length := sum(shared.values())) > longest:
+                shared = (row for row in _beside(new, index) if old.find(new, row))
+                if (length := sum(len(new.keys[row]) for row in shared)) > longest:
                     best, longest = Origin("moved", path, [start + row for row in rows]), length
         return best
 
@@ -112,7 +127,12 @@ class Origins:
             return None
         line, best, highest = new.lines[index], None, _EDITED_ELSEWHERE
         for path, start, old in self._removed:
-            if path == self._old_path or any(old.find(new, row) for row in _beside(new, index)):
+            is_long = len(new.keys[index]) >= 2 * _TELLING_LENGTH
+            if (
+                is_long
+                or path == self._old_path
+                or any(old.find(new, row) for row in _beside(new, index))
+            ):
                 score, row = _closest(line, old.lines, 0)
                 if score > highest:
                     best, highest = Origin("changed", path, [start + row]), score
@@ -121,7 +141,7 @@ class Origins:
 
 def _beside(passage: Passage, index: int) -> list[int]:
     rows = range(max(index - _NEIGHBOURS, 0), min(index + _NEIGHBOURS + 1, len(passage.keys)))
-    return [row for row in rows if len(passage.keys[row]) > 10]
+    return [row for row in rows if len(passage.keys[row]) > 4]
 
 
 def _closest(line: str, candidates: Sequence[str], expected: int) -> tuple[float, int]:

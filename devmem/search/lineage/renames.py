@@ -1,19 +1,35 @@
 """Recognising a definition under another name."""
 
 import re
+from collections.abc import Iterator
+from itertools import islice
 
+from devmem.records.lineage import Milestone
 from devmem.search.lineage.definitions import Definitions, Site, last_part
 from devmem.search.lineage.formatting import likeness
+from devmem.search.lineage.lives import Life
 from devmem.search.lineage.past import Past
 
 _SAME_CODE = 0.8
 _FEWEST_WORDS = 8
+_MOST_TRIED = 3
 
 
 def earlier_site(past: Past, definitions: Definitions, birth: Site) -> Site | None:
     """What the commit that seems to have added it had called by another name."""
     parent = past.repository.resolve(f"{birth.commit}^")
     return twin(definitions, birth, parent) if parent else None
+
+
+def adoptions(past: Past, definitions: Definitions, life: Life) -> Iterator[Milestone]:
+    """The commits that put it in another class without touching its name."""
+    for old, new in life.adoptions:
+        owner, word = max((new.name, old.name), key=lambda name: "." in name).split(".")[-2:]
+        search = (f"-S{owner}", "--no-renames", "--reverse", new.commit, f"^{old.commit}")
+        for logged in islice(past.log(*search, "--", new.path), _MOST_TRIED):
+            if site := definitions.at(logged.commit, new.path, word).get(new.name):
+                yield Milestone(site.commit, "moved", site.path, site.span)
+                break
 
 
 def twin(definitions: Definitions, site: Site, commit: str) -> Site | None:

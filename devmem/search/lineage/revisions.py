@@ -1,47 +1,90 @@
 """What happened to a definition while it stayed in one file."""
 
+from collections.abc import Iterator
+
 from msgspec import Struct
+from msgspec.structs import replace
 
 from devmem.records.lineage import Happening, Milestone
-from devmem.search.lineage.definitions import Definitions, Site, last_part
+from devmem.search.lineage.definitions import Definitions, Site, is_comment, last_part
 from devmem.search.lineage.formatting import likeness, weigh
 from devmem.search.lineage.lives import Life, Stay
 from devmem.search.lineage.past import Past
 
 _MOST_CHANGES = 3
 _MOST_CHECKED = 6
+_MOST_RESTARTS = 5
+_CODE_TO_COMMENT = 4
 
 
 class Revision(Struct, frozen=True):
-    """A commit that touched the lines. Only parsing tells that it touched the definition."""
+    """A commit that touched the lines, which git may have widened beyond the definition."""
 
     commit: str
     parent: str
     old_path: str
     path: str
     name: str
-    weight: int
-    may_deprecate: bool
+    weight: int = 0
+    may_deprecate: bool = False
+    span: tuple[int, int] | None = None
+    """Where the lines are still known to be those of the definition, so it need not be parsed."""
 
 
-def list_revisions(past: Past, stay: Stay) -> list[Revision]:
-    site, found = stay.last, []
-    first = site.symbol.end_line - len(site.source) + 1
-    since = [f"^{stay.first.commit}"] if stay.first else []
-    span = f"-L{first},{site.symbol.end_line}:{site.path}"
-    for logged in past.log(span, "-M50%", site.commit, *since):
-        if len(logged.parents) != 1 or logged.commit in past.ignored:
-            continue
-        for patch in logged.patches():
-            if not patch.old_path or any(map(past.is_excluded, (patch.old_path, patch.path))):
+def list_revisions(past: Past, definitions: Definitions, stay: Stay) -> list[Revision]:
+    found: list[Revision] = []
+    site, word = stay.last, last_part(stay.last.name)
+    for _ in range(_MOST_RESTARTS):
+        is_exact = True
+        for place, start, old, new in _range_history(past, site, stay.first):
+            if word in "".join(old):
+                is_exact = is_exact and all(_is_same_line(old[end], new[end]) for end in (0, -1))
+                above = next((row for row, line in enumerate(new) if not is_comment(line)), 0)
+                span = (start + above, start + len(new) - 1) if is_exact else None
+                found.append(_weighed(place, old, new, span))
                 continue
+            # Git loses track of what moves within a file.
+            before, after = _versions(definitions, place)
+            if before and after:
+                found.append(_weighed(place, [*before.source], [*after.source], after.span))
+                site = before
+                break
+        else:
+            break
+    return [each for each in found if each.weight and each.commit not in past.ignored]
+
+
+def _range_history(
+    past: Past, site: Site, since: Site | None
+) -> Iterator[tuple[Revision, int, list[str], list[str]]]:
+    if since and since.commit == site.commit:
+        return
+    last = site.symbol.end_line
+    span = f"-L{last - len(site.source) + 1},{last}:{site.path}"
+    for logged in past.log(span, "-M50%", site.commit, *([f"^{since.commit}"] if since else [])):
+        for patch in logged.patches() if len(logged.parents) == 1 else ():
+            if not patch.old_path or any(map(past.is_excluded, (patch.old_path, patch.path))):
+                return
             edits = list(patch.edits())
+            place = Revision(
+                logged.commit, logged.parents[0], patch.old_path, patch.path, site.name
+            )
             old = [line for edit in edits for line in edit.old]
-            new = [line for edit in edits for line in edit.new]
-            if old and (weight := weigh(old, new)):
-                place = logged.commit, logged.parents[0], patch.old_path, patch.path, site.name
-                found.append(Revision(*place, weight, _warnings(new) > _warnings(old)))
-    return found
+            if new := [line for edit in edits for line in edit.new]:
+                yield place, edits[0].new_start, old, new
+
+
+def _is_same_line(old: str, new: str) -> bool:
+    return old == new or likeness(old, new) > 0.6
+
+
+def _weighed(
+    place: Revision, old: list[str], new: list[str], span: tuple[int, int] | None
+) -> Revision:
+    code = ([line for line in side if not is_comment(line)] for side in (old, new))
+    weight = weigh(old, new)
+    weight += weight and (_CODE_TO_COMMENT - 1) * weigh(*code)
+    return replace(place, weight=weight, may_deprecate=_warnings(new) > _warnings(old), span=span)
 
 
 def _warnings(lines: list[str]) -> int:
@@ -63,11 +106,15 @@ def choose(
             rest.remove(revision)
     changes: list[Milestone] = []
     for revision in sorted(rest, key=lambda each: -each.weight)[:_MOST_CHECKED]:
-        if len(changes) < _MOST_CHANGES:
-            rest.remove(revision)
-            old, new = _versions(definitions, revision)
-            if old and new and weigh(old.source, new.source):
-                changes.append(_milestone(new, "changed"))
+        if len(changes) == _MOST_CHANGES:
+            break
+        rest.remove(revision)
+        if revision.span:
+            changes.append(Milestone(revision.commit, "changed", revision.path, revision.span))
+            continue
+        old, new = _versions(definitions, revision)
+        if old and new and weigh(old.source, new.source):
+            changes.append(_milestone(new, "changed"))
     return [*chosen, *changes], len(rest)
 
 
@@ -85,7 +132,8 @@ def _versions(definitions: Definitions, revision: Revision) -> tuple[Site | None
     if new is None:
         return None, None
     olds = definitions.at(revision.parent, revision.old_path, word)
-    alike = max(olds.values(), key=lambda old: likeness(old.text, new.text), default=None)
+    gone = [old for name, old in olds.items() if name not in news]
+    alike = max(gone, key=lambda old: likeness(old.text, new.text), default=None)
     return olds.get(new.name) or alike, new
 
 

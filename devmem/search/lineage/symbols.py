@@ -3,23 +3,25 @@
 import re
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from queue import SimpleQueue
 
 from msgspec.structs import replace
 
 from devmem.base.text import counted, one_line
 from devmem.git.repository import Repository
 from devmem.records.lineage import Story
-from devmem.search.lineage.definitions import Definitions, last_part, may_define
-from devmem.search.lineage.lives import Life, Lives, read_turn, standing
-from devmem.search.lineage.mentions import Sighting, grep, sightings
+from devmem.search.lineage.census import census
+from devmem.search.lineage.definitions import Definitions, Site, last_part
+from devmem.search.lineage.lives import Life
+from devmem.search.lineage.mentions import grep, sightings
 from devmem.search.lineage.past import Past, unknown
-from devmem.search.lineage.renames import earlier_site, twin
+from devmem.search.lineage.renames import adoptions, earlier_site, twin
 from devmem.search.lineage.revisions import Revision, choose, list_revisions
+from devmem.search.lineage.standing import TEST, standing
 from devmem.search.lineage.words import near_words, word_story
 
 _MOST_STORIES = 12
 _MOST_IN_DETAIL = 3
+_PACKAGE = re.compile(r"^(?:package|namespace) ([\w.\\]+)", re.MULTILINE)
 
 
 def trace_symbol(
@@ -31,9 +33,9 @@ def trace_symbol(
     if not word or not name.isprintable():
         raise unknown(f"{one_line(name)!r} is not a name.", ())
     definitions = Definitions(past)
-    lives, seen = _search(past, definitions, word, past.head)
+    lives, seen = census(past, definitions, word, past.head)
     lives.sort(key=_importance)
-    meant = _meant(lives, [owner for owner in owners if owner])
+    meant = _meant(past, lives, [owner for owner in owners if owner])
     if not meant:
         if owners:
             seen = list(sightings(past, name, past.head))
@@ -50,52 +52,23 @@ def trace_symbol(
     return stories
 
 
-def _search(
-    past: Past, definitions: Definitions, word: str, tip: str
-) -> tuple[list[Life], list[Sighting]]:
-    # A thread drains git, which would otherwise wait on a full pipe while files are parsed.
-    queue: SimpleQueue[Sighting | None] = SimpleQueue()
-
-    def drain() -> None:
-        try:
-            for sighting in sightings(past, word, tip):
-                queue.put(sighting)
-        finally:
-            queue.put(None)
-
-    with ThreadPoolExecutor(1) as pool:
-        searching = pool.submit(drain)
-        rows = grep(past, "-w", "-F", f"-e{word}", commit=tip)
-        paths = dict.fromkeys(path for path, line in rows if may_define(path, line, word))
-        present = [site for path in paths for site in definitions.at(tip, path, word).values()]
-        seen, turns = [], []
-        for sighting in iter(queue.get, None):
-            seen.append(sighting)
-            turns.append(read_turn(definitions, sighting, word))
-        searching.result()
-    lives = Lives(past)
-    for turn in reversed(turns):
-        lives.take(turn)
-    lives.settle(present)
-    return lives.all, seen
-
-
 def _importance(life: Life) -> tuple[int, bool, bool, int]:
     site = life.site
-    rank = 2 if site.symbol.kind == "test" else standing(site.path)
-    is_copy = "dist" in re.split(r"[\W_]", site.path)
-    return rank + is_copy, not life.is_alive, not site.symbol.public, -len(site.source)
+    rank = max(standing(site.path), TEST * (site.symbol.kind == "test"))
+    return rank, not life.is_alive, not site.symbol.public, -len(site.source)
 
 
-def _meant(lives: list[Life], owners: list[str]) -> list[Life]:
+def _meant(past: Past, lives: list[Life], owners: list[str]) -> list[Life]:
     """What comes before the last word may be a class, now or once, or a module or package."""
 
-    def fit(name: str, path: str) -> bool:
-        classes, modules = name.split(".")[:-1], re.split(r"[/.]", path.replace("-", "_"))
-        return all(owner in classes or owner in modules for owner in owners)
+    def fit(name: str, site: Site) -> bool:
+        known = {*name.split(".")[:-1], *re.split(r"[/.]", site.path.replace("-", "_"))}
+        if owners and (package := _PACKAGE.search(past.text(site.commit, site.path) or "")):
+            known.update(re.findall(r"\w+", package[1]))
+        return known.issuperset(owners)
 
-    found = [life for life in lives if any(fit(name, life.site.path) for name in life.names)]
-    return sorted(found, key=lambda life: not fit(life.site.name, life.site.path))
+    found = [life for life in lives if any(fit(name, life.site) for name in life.names)]
+    return sorted(found, key=lambda life: not fit(life.site.name, life.site))
 
 
 def _tell(past: Past, definitions: Definitions, lives: list[Life]) -> list[Story]:
@@ -104,7 +77,7 @@ def _tell(past: Past, definitions: Definitions, lives: list[Life]) -> list[Story
     notes = {life: _follow_renames(past, definitions, life) for life in detailed[:1]}
     with ThreadPoolExecutor(2) as pool:
         jobs = {
-            life: [pool.submit(list_revisions, past, stay) for stay in life.stays]
+            life: [pool.submit(list_revisions, past, definitions, stay) for stay in life.stays]
             for life in detailed
         }
         return [
@@ -127,7 +100,7 @@ def _follow_renames(past: Past, definitions: Definitions, life: Life) -> list[st
         notes.append(f"It was renamed to {later.name}.")
     while life.birth and (old := earlier_site(past, definitions, life.birth)):
         notes.append(f"It was called {old.name} before {life.birth.commit[:8]}.")
-        formers, _ = _search(past, definitions, last_part(old.name), old.commit)
+        formers, _ = census(past, definitions, last_part(old.name), old.commit)
         former = next(each for each in [*formers, Life(old, is_new=False)] if each.site == old)
         life.milestones[:1] = [*former.milestones, replace(life.milestones[0], change="moved")]
         life.stays[:0] = former.stays
@@ -142,6 +115,8 @@ def _story(
     revisions: list[Revision] | None,
     notes: list[str],
 ) -> Story:
+    if revisions is not None:
+        life.milestones += adoptions(past, definitions, life)
     changes, omitted = choose(definitions, life, revisions or [])
     if revisions is None:
         notes = [*notes, "Changes to its body were not traced. Ask by qualified name or by line."]

@@ -5,11 +5,12 @@ from difflib import get_close_matches
 
 from devmem.analysis.kinds import kind_of
 from devmem.records.lineage import Happening, Milestone, Story
-from devmem.search.lineage.lives import standing
 from devmem.search.lineage.mentions import Mention, Sighting, grep, whole_word
 from devmem.search.lineage.past import Past
+from devmem.search.lineage.standing import standing
 
 _MOST_MILESTONES = 6
+_NAMING_KINDS = ("source", "config", "manifest", "changelog")
 
 
 def word_story(past: Past, word: str, seen: Sequence[Sighting], homes: set[str]) -> Story | None:
@@ -63,7 +64,7 @@ def _first_line(mention: Mention) -> tuple[int, int] | None:
 
 
 def _rank(path: str) -> int:
-    return 3 if kind_of(path) in ("docs", "changelog", "lock") else standing(path)
+    return 4 if kind_of(path) in ("docs", "changelog", "lock") else standing(path)
 
 
 def near_words(past: Past, word: str) -> list[str]:
@@ -71,5 +72,5 @@ def near_words(past: Past, word: str) -> list[str]:
     ends = {end for end in (word[:3], word[-3:]) if end.replace("_", "a").isalnum()}
     patterns = [f"-e[A-Za-z0-9_]*{end}[A-Za-z0-9_]*" for end in ends]
     rows = grep(past, "-E", "-i", "-o", *patterns) if patterns else []
-    words = {found for path, found in rows if kind_of(path) in ("source", "config", "manifest")}
+    words = {found for path, found in rows if kind_of(path) in _NAMING_KINDS}
     return get_close_matches(word, words - {word}, cutoff=0.75)

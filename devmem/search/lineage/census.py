@@ -1,0 +1,78 @@
+"""Every life that a name has had."""
+
+from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
+from queue import SimpleQueue
+
+from devmem.search.lineage.definitions import Definitions, Site, may_define
+from devmem.search.lineage.lives import Life, Lives, Turn
+from devmem.search.lineage.mentions import Sighting, grep, sightings
+from devmem.search.lineage.past import Past
+
+_MOST_PATHS_REREAD = 40
+
+
+def census(
+    past: Past, definitions: Definitions, word: str, tip: str
+) -> tuple[list[Life], list[Sighting]]:
+    """With the commits in which the word came and went."""
+    # A thread drains git, which would otherwise wait on a full pipe while files are parsed.
+    queue: SimpleQueue[Sighting | None] = SimpleQueue()
+
+    def drain() -> None:
+        try:
+            for sighting in sightings(past, word, tip):
+                queue.put(sighting)
+        finally:
+            queue.put(None)
+
+    with ThreadPoolExecutor(1) as pool:
+        searching = pool.submit(drain)
+        rows = grep(past, "-w", "-F", f"-e{word}", commit=tip)
+        homes = dict.fromkeys(path for path, line in rows if may_define(path, line, word))
+        present = [site for path in homes for site in definitions.at(tip, path, word).values()]
+        seen, turns = [], []
+        for sighting in iter(queue.get, None):
+            seen.append(sighting)
+            turns.append(_read_turn(definitions, sighting, word))
+        searching.result()
+    lives = _thread(past, turns, present)
+    paths = {site.path for turn in turns for site in (*turn.gone, *turn.come)} | homes.keys()
+    # `git log -S` misses a definition that takes the place of a mention. A closer look finds it.
+    is_whole = all(life.is_accounted_for for life in lives)
+    if not is_whole and not past.remarks and len(paths) <= _MOST_PATHS_REREAD:
+        closer = sightings(past, word, tip, sorted(paths))
+        lives = _thread(past, [_read_turn(definitions, each, word) for each in closer], present)
+    return lives, seen
+
+
+def _thread(past: Past, turns: list[Turn], present: list[Site]) -> list[Life]:
+    lives = Lives(past)
+    for turn in reversed(turns):
+        lives.take(turn)
+    lives.settle(present)
+    return lives.all
+
+
+def _read_turn(definitions: Definitions, sighting: Sighting, word: str) -> Turn:
+    turn = Turn(sighting.commit, sighting.parent, [], [], [])
+    for mention in sighting.mentions:
+        path = mention.path
+        if _openings(path, mention.removed, word) == _openings(path, mention.added, word):
+            continue
+        parent = sighting.parent if mention.patch.old_path else None
+        old = definitions.at(parent, path, word) if parent else {}
+        new = definitions.at(sighting.commit, path, word) if mention.patch.new_path else {}
+        turn.before.extend(old.values())
+        turn.gone.extend(site for name, site in old.items() if name not in new)
+        turn.come.extend(site for name, site in new.items() if name not in old)
+    return turn
+
+
+def _openings(path: str, lines: Iterable[str], word: str) -> list[tuple[str, bool]]:
+    """Enough of each possible definition to tell a new one from a new signature."""
+    return sorted(
+        (line.partition(word)[0], "require(" in line)
+        for line in lines
+        if may_define(path, line, word)
+    )
