@@ -9,13 +9,14 @@ from devmem.git.patches import unquote
 from devmem.git.repository import Repository
 
 _ENTRY = re.compile(
-    r"^(\w{40,64}) (\d+) \d+ (\d+)\n(?:.*\n)*?(?:previous (\w+) (.*)\n)?filename (.*)$",
+    r"^(\w{40,64}) (\d+) \d+ (\d+)\n((?:.*\n)*?)(?:previous (\w+) (.*)\n)?filename (.*)$",
     re.MULTILINE,
 )
 
 
 class Ownership(Struct, frozen=True):
     commit: str
+    time: int
     path: str
     lines: list[int]
     """Numbered as in that commit."""
@@ -37,8 +38,12 @@ def blame(
         *(f"-L{first},{last}" for first, last in spans), commit, "--", path,
     )  # fmt: skip
     owners: dict[tuple[str, str], Ownership] = {}
-    for owner, start, count, parent, old_path, name in _ENTRY.findall(output):
+    times: dict[str, int] = {}
+    for owner, start, count, details, parent, old_path, name in _ENTRY.findall(output):
+        if stamp := re.search(r"^committer-time (\d+)", details, re.MULTILINE):
+            times[owner] = int(stamp[1])  # Given only with a commit's first entry.
         previous = (parent, unquote(old_path)) if parent else None
-        found = owners.setdefault((owner, name), Ownership(owner, unquote(name), [], previous))
+        fresh = Ownership(owner, times.get(owner, 0), unquote(name), [], previous)
+        found = owners.setdefault((owner, name), fresh)
         found.lines.extend(range(int(start), int(start) + int(count)))
     return list(owners.values())

@@ -4,12 +4,13 @@ from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from queue import SimpleQueue
 
+from devmem.git.blame import blame
+from devmem.git.gateway import GitError
+from devmem.records.lineage import Milestone
 from devmem.search.lineage.definitions import Definitions, Site, may_define
 from devmem.search.lineage.lives import Life, Lives, Turn
-from devmem.search.lineage.mentions import Sighting, grep, sightings
+from devmem.search.lineage.mentions import MOST_PATHS_REREAD, Sighting, grep, sightings
 from devmem.search.lineage.past import Past
-
-_MOST_PATHS_REREAD = 40
 
 
 def census(
@@ -40,10 +41,27 @@ def census(
     paths = {site.path for turn in turns for site in (*turn.gone, *turn.come)} | homes.keys()
     # `git log -S` misses a definition that takes the place of a mention. A closer look finds it.
     is_whole = all(life.is_accounted_for for life in lives)
-    if not is_whole and not past.remarks and len(paths) <= _MOST_PATHS_REREAD:
+    if not is_whole and not past.remarks and len(paths) <= MOST_PATHS_REREAD:
         closer = sightings(past, word, tip, sorted(paths))
         lives = _thread(past, [_read_turn(definitions, each, word) for each in closer], present)
+    for life in lives:
+        if not life.birth and not past.remarks:
+            _credit_merge(past, life)
     return lives, seen
+
+
+def _credit_merge(past: Past, life: Life) -> None:
+    """The search passes over merges, but one may have written the definition itself."""
+    site = life.stays[0].last if life.stays else life.site
+    try:
+        owners = blame(past.repository, site.commit, site.path, [site.span])
+    except GitError as error:
+        past.tolerate(error)
+        return
+    first = min(owners, key=lambda each: each.time)
+    if not past.is_excluded(first.path) and past.repository.resolve(f"{first.commit}^2"):
+        span = min(first.lines), max(first.lines)
+        life.milestones.insert(0, Milestone(first.commit, "added", first.path, span))
 
 
 def _thread(past: Past, turns: list[Turn], present: list[Site]) -> list[Life]:
@@ -55,7 +73,7 @@ def _thread(past: Past, turns: list[Turn], present: list[Site]) -> list[Life]:
 
 
 def _read_turn(definitions: Definitions, sighting: Sighting, word: str) -> Turn:
-    turn = Turn(sighting.commit, sighting.parent, [], [], [])
+    turn = Turn(sighting.commit, sighting.parent, [], [], [], sighting.left_excluded)
     for mention in sighting.mentions:
         path = mention.path
         if _openings(path, mention.removed, word) == _openings(path, mention.added, word):

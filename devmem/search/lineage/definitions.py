@@ -1,12 +1,14 @@
 """The definitions in a version of a file, and which lines are worth parsing one for."""
 
 import re
+from collections.abc import Iterator
 from functools import cache
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from devmem.analysis.code.languages import family
-from devmem.records.code import Symbol
+from devmem.records.code import Outline, Symbol, SymbolKind
 from devmem.search.lineage.past import Past, split_lines
 
 _KEYWORD = (
@@ -74,7 +76,7 @@ def _shape(language: str, word: str) -> re.Pattern[str]:
 class Definitions:
     def __init__(self, past: Past) -> None:
         self._past = past
-        self._outlines: dict[tuple[str, str], tuple[Symbol, ...]] = {}
+        self._outlines: dict[tuple[str, str], Outline] = {}
 
     def at(self, commit: str, path: str, word: str = "") -> dict[str, Site]:
         """By qualified name: all, or those that end in `word`. Of overloads, the longest."""
@@ -83,16 +85,49 @@ class Definitions:
             return {}
         key = path.rpartition(".")[2], text
         if key not in self._outlines:
-            # Loading the parser takes as long as a small query, and some need none.
-            from devmem.analysis.code.outline import read_outline
-
-            self._outlines[key] = read_outline(path, text).symbols
-        lines = split_lines(text)
-        symbols = (each for each in self._outlines[key] if not word or last_part(each.name) == word)
+            self._outlines[key] = _outline(path, text)
+        outline, lines = self._outlines[key], split_lines(text)
+        symbols = [each for each in outline.symbols if not word or last_part(each.name) == word]
+        if word and outline.broken and not symbols:
+            symbols = list(_by_indentation(path, lines, word))
         return {
             symbol.name: Site(commit, path, symbol, _source(lines, symbol))
             for symbol in sorted(symbols, key=lambda each: each.end_line - each.line)
         }
+
+
+def _outline(path: str, text: str) -> Outline:
+    """Overload signatures count as part of the implementation that follows them."""
+    # Loading the parser takes as long as a small query, and some need none.
+    from devmem.analysis.code.outline import read_file
+
+    found: list[Symbol] = []
+    is_after_stub = False
+    parsed = read_file(path, text)
+    for definition in parsed.definitions:
+        symbol = definition.symbol
+        if is_after_stub and found[-1].name == symbol.name:
+            stub = found.pop()
+            deprecated = stub.deprecated or symbol.deprecated
+            symbol = replace(symbol, line=stub.line, deprecated=deprecated)
+        found.append(symbol)
+        is_after_stub = definition.declaration.stub
+    return Outline(tuple(found), broken=parsed.outline.broken)
+
+
+def _by_indentation(path: str, lines: list[str], word: str) -> Iterator[Symbol]:
+    """Blocks that open with the name, in a file whose syntax is newer than the parser."""
+    owner = ""
+    for row, line in enumerate(lines):
+        indent = line[: len(line) - len(line.lstrip())]
+        if word in line and line.rstrip().endswith("{") and may_define(path, line, word):
+            ends = (at for at in range(row, len(lines)) if lines[at].startswith(indent + "}"))
+            is_member = bool(owner and indent)
+            name = f"{owner}.{word}" if is_member else word
+            kind: SymbolKind = "method" if is_member else "function"
+            yield Symbol(name, kind, line.strip(), row + 1, next(ends, row) + 1, public=True)
+        if opening := re.match(r"(?:\w+ )*class (\w+)|\}", line):
+            owner = opening[1] or ""
 
 
 def _source(lines: list[str], symbol: Symbol) -> tuple[str, ...]:

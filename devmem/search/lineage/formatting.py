@@ -20,13 +20,17 @@ def squeeze(text: str) -> str:
 
 def is_reformatted(old: Sequence[str], new: Sequence[str]) -> bool:
     before, after = "".join(old), "".join(new)
-    if len(old) != len(new):
+    if len(old) != len(new) or _open_brackets(before) != _open_brackets(after):
         return squeeze(before) == squeeze(after)
     # Brackets come and go with wrapping. On lines that stay as they were, they mean something.
     before, after = (
         _LONE_PARAMETER.sub(r"\1", each.translate(_LAYOUT)) for each in (before, after)
     )
     return before == after
+
+
+def _open_brackets(text: str) -> int:
+    return text.count("(") - text.count(")")
 
 
 def weigh(old: Sequence[str], new: Sequence[str]) -> int:

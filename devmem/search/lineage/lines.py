@@ -1,6 +1,6 @@
 """The commits that made some lines what they are: blame, step into the parent, blame again."""
 
-from collections import Counter, defaultdict, deque
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 
 from msgspec.structs import replace
@@ -11,6 +11,7 @@ from devmem.git.blame import Ownership, blame
 from devmem.git.gateway import GitError
 from devmem.git.repository import Repository
 from devmem.records.lineage import Happening, Milestone, Story
+from devmem.search.lineage.files import trace_file
 from devmem.search.lineage.formatting import squeeze
 from devmem.search.lineage.origins import Origins
 from devmem.search.lineage.past import EXCLUDED, PARTIAL, Past, split_lines
@@ -33,6 +34,10 @@ def trace_lines(
     if numbers:
         trail.follow((past.head, home, numbers))
     found = trail.milestones()
+    if not found and PARTIAL in past.remarks:
+        whole = trace_file(repository, home, is_excluded)
+        past.remark("These lines could not be traced, so this is the story of their file.")
+        return Story(subject, path, whole.milestones, whole.omitted, tuple(past.remarks))
     ends = {*found[:1], *found[-1:]}
     kept = sorted(found, key=lambda each: (each not in ends, -trail.weights[each.commit]))
     shown = tuple(each for each in found if each in kept[:_MOST_MILESTONES])
@@ -74,18 +79,31 @@ class _Trail:
         self.weights: Counter[str] = Counter()
 
     def follow(self, start: _Place) -> None:
-        places, steps = deque([start]), 0
-        while places and steps < _MOST_STEPS:
-            commit, path, numbers = places.popleft()
+        owners = {(each.commit, each.path): each for each in self._blame(start)}
+        for _ in range(_MOST_STEPS):
+            if not owners:
+                return
+            # Newest first, so that lines which parted ways are together again for older commits.
+            owner = owners.pop(max(owners, key=lambda key: owners[key].time))
             try:
-                for owner in blame(self._past.repository, commit, path, _spans(numbers)):
-                    places += self._step(owner)
-                    steps += 1
+                places = list(self._step(owner))
             except GitError as error:
                 self._past.tolerate(error)
-        if places:
+                continue
+            for found in (each for place in places for each in self._blame(place)):
+                known = owners.setdefault((found.commit, found.path), found)
+                known.lines[:] = sorted({*known.lines, *found.lines})
+        if owners:
             self._is_whole = False
             self._past.remark("Older changes were not followed. Ask about fewer lines for those.")
+
+    def _blame(self, place: _Place) -> list[Ownership]:
+        commit, path, numbers = place
+        try:
+            return blame(self._past.repository, commit, path, _spans(numbers))
+        except GitError as error:
+            self._past.tolerate(error)
+            return []
 
     def milestones(self) -> list[Milestone]:
         """Only the oldest one added the lines. What was put among them later changed them."""
@@ -126,7 +144,6 @@ class _Trail:
         self.weights[owner.commit] += len(numbers)
         change = max(touched, key=lambda each: len(touched[each]))
         span = min(numbers), max(numbers)
-        # Lines that parted ways in a later commit may meet again here.
         if (known := self._found.get(owner.commit)) and known.lines:
             if known.path != owner.path:
                 return

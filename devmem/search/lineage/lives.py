@@ -8,7 +8,7 @@ from devmem.analysis.code.languages import family
 from devmem.records.lineage import Happening, Milestone
 from devmem.search.lineage.definitions import Site
 from devmem.search.lineage.formatting import likeness
-from devmem.search.lineage.past import Past
+from devmem.search.lineage.past import EXCLUDED, Past
 from devmem.search.lineage.standing import standing
 
 _SAME_CODE = 0.6
@@ -22,6 +22,7 @@ class Turn(Struct, frozen=True):
     before: list[Site]
     gone: list[Site]
     come: list[Site]
+    left_excluded: bool
 
 
 class Stay(Struct, frozen=True):
@@ -83,7 +84,7 @@ class Lives:
             elif life in mourned and not self._hand_over(life):
                 life.milestones.append(Milestone(turn.commit, "removed", old.path))
         for site in come:
-            self._welcome(site, turn.parent)
+            self._welcome(site, turn)
 
     def settle(self, present: list[Site]) -> None:
         """HEAD has the last word, since merges add and drop things too."""
@@ -122,7 +123,7 @@ class Lives:
         life.site = site
         return life
 
-    def _welcome(self, site: Site, parent: str | None) -> None:
+    def _welcome(self, site: Site, turn: Turn) -> None:
         is_new = not self._past.is_boundary(site.commit)
         for life in reversed(self.all):
             old = life.site
@@ -132,13 +133,16 @@ class Lives:
         change: Happening = "added"
         if revived := next((life for life in dead if _is_back(life.site, site)), None):
             life, end = revived, revived.milestones[-1:]
-            if end and end[0].commit == parent and end[0].path != site.path:
+            if end and end[0].commit == turn.parent and end[0].path != site.path:
                 life.milestones.pop()  # A move, made in two commits.
                 change = "moved"
             life.arrive(site)
         else:
             life = Life(site, is_new=is_new)
             self.all.append(life)
+            if turn.left_excluded:
+                change = "moved"
+                self._past.remark(EXCLUDED)
         if is_new:
             life.milestones.append(Milestone(site.commit, change, site.path, site.span))
 

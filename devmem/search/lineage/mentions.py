@@ -8,8 +8,10 @@ from msgspec import Struct
 from devmem.git.gateway import GitError
 from devmem.git.history import lines
 from devmem.git.patches import FilePatch, Logged, log
+from devmem.search.lineage.definitions import may_define
 from devmem.search.lineage.past import Past
 
+MOST_PATHS_REREAD = 40
 _PATCHES = ("-p", "-U0", "--no-renames")
 
 
@@ -26,6 +28,8 @@ class Sighting(Struct, frozen=True):
     commit: str
     parent: str | None
     mentions: list[Mention]
+    left_excluded: bool
+    """The commit also took the word out of an excluded path."""
 
 
 def whole_word(word: str) -> re.Pattern[str]:
@@ -43,16 +47,17 @@ def sightings(past: Past, word: str, tip: str, paths: Sequence[str] = ()) -> Ite
     # Without --full-history, git would pass over branches whose changes were later undone.
     closely = (f"-G{_as_regex(word)}", *_PATCHES, "--date-order", "--full-history", tip)
     for logged in past.log(*closely, "--", *paths) if paths else _pickaxe(past, word, tip):
-        mentions = []
+        mentions, left_excluded = [], False
         for patch in logged.patches():
-            if past.is_excluded(patch.path):
-                continue
             rows = [row for row in patch.hunks.split("\n") if word in row and pattern.search(row)]
             removed, added = ([row[1:] for row in rows if row[0] == sign] for sign in "-+")
-            if removed or added:
+            if past.is_excluded(patch.path):
+                left_excluded |= any(may_define(patch.path, line, word) for line in removed)
+            elif removed or added:
                 mentions.append(Mention(patch.path, removed, added, patch))
         if mentions:
-            yield Sighting(logged.commit, next(iter(logged.parents), None), mentions)
+            parent = next(iter(logged.parents), None)
+            yield Sighting(logged.commit, parent, mentions, left_excluded)
 
 
 def _as_regex(word: str) -> str:

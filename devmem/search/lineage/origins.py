@@ -1,5 +1,6 @@
 """Where the lines that a commit wrote were in its parent."""
 
+import re
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from functools import cached_property
@@ -11,13 +12,13 @@ from msgspec.structs import replace
 
 from devmem.git.blame import Ownership
 from devmem.git.gateway import GitError
-from devmem.git.patches import Edit, diff
-from devmem.search.lineage.formatting import Passage, is_reformatted, likeness, squeeze
+from devmem.git.patches import Edit, FilePatch, diff
+from devmem.search.lineage.formatting import Passage, is_reformatted, squeeze
 from devmem.search.lineage.past import Past, split_lines
 
 _TELLING_LENGTH = 30
 _NEIGHBOURS = 3
-_EDITED, _EDITED_ELSEWHERE = 0.55, 0.8
+_EDITED, _LONG_EDITED_ELSEWHERE, _EDITED_ELSEWHERE = 0.55, 0.7, 0.8
 _MOST_CANDIDATES = 5
 
 How = Literal["reformatted", "changed", "moved"]
@@ -35,6 +36,7 @@ class Origins:
         self.parent = owner.previous[0] if owner.previous else f"{owner.commit}^"
         self._old_path = owner.previous[1] if owner.previous else ""
         self._is_ignored = owner.commit in past.ignored
+        self._removed: dict[str, list[tuple[int, Passage]]] = {}
         self._edits = [(edit, Passage(edit.old), Passage(edit.new)) for edit in self._own_edits()]
 
     def _own_edits(self) -> Iterator[Edit]:
@@ -92,8 +94,8 @@ class Origins:
         return new_before[-reach:] + new_after[: len(key) + reach] in before + after
 
     @cached_property
-    def _removed(self) -> list[tuple[str, int, Passage]]:
-        """All that the commit took out of any file, the nearest first."""
+    def _other_patches(self) -> list[FilePatch]:
+        """What the commit did to other files, the nearest first."""
         past, commit = self._past, self._owner.commit
         if not self._owner.previous and not past.repository.resolve(self.parent):
             return []
@@ -102,38 +104,48 @@ class Origins:
         except GitError as error:
             past.tolerate(error)
             return []
-        home = self._old_path or self._owner.path
-        patches.sort(key=lambda patch: -len(commonprefix([patch.old_path or "", home])))
-        return [
-            (patch.old_path, edit.old_start, Passage(edit.old))
-            for patch in patches
-            if patch.old_path
-            for edit in patch.edits()
-            if edit.old
-        ]
+        others = (each for each in patches if each.old_path not in (None, self._old_path))
+        home = self._owner.path
+        return sorted(others, key=lambda each: -len(commonprefix([each.old_path or "", home])))
+
+    def _removals(self, line: str) -> Iterator[tuple[str, int, Passage]]:
+        """What the commit took out of this file, then out of others with the line's words."""
+        yield from ((self._old_path, edit.old_start, old) for edit, old, _ in self._edits)
+        words = re.findall(r"\w+", line)
+        for patch in self._other_patches if words else ():
+            if 3 * sum(word in patch.hunks for word in words) >= 2 * len(words):
+                path = patch.old_path or ""
+                if path not in self._removed:
+                    self._removed[path] = [
+                        (edit.old_start, Passage(edit.old)) for edit in patch.edits() if edit.old
+                    ]
+                yield from ((path, start, old) for start, old in self._removed[path])
 
     def _moved(self, new: Passage, index: int) -> Origin | None:
         """A short line counts only if its neighbours came along."""
         best, longest = None, _TELLING_LENGTH - 1
-        for path, start, old in self._removed:
+        for path, start, old in self._removals(new.lines[index]):
             if rows := old.find(new, index):
                 shared = (row for row in _beside(new, index) if old.find(new, row))
                 if (length := sum(len(new.keys[row]) for row in shared)) > longest:
                     best, longest = Origin("moved", path, [start + row for row in rows]), length
+                    if path == self._old_path:
+                        break
         return best
 
     def _moved_and_edited(self, new: Passage, index: int) -> Origin | None:
         if len(new.keys[index]) < _TELLING_LENGTH:
             return None
-        line, best, highest = new.lines[index], None, _EDITED_ELSEWHERE
-        for path, start, old in self._removed:
-            is_long = len(new.keys[index]) >= 2 * _TELLING_LENGTH
+        is_long = len(new.keys[index]) >= 2 * _TELLING_LENGTH
+        line, best = new.lines[index], None
+        highest = _LONG_EDITED_ELSEWHERE if is_long else _EDITED_ELSEWHERE
+        for path, start, old in self._removals(line):
             if (
                 is_long
                 or path == self._old_path
                 or any(old.find(new, row) for row in _beside(new, index))
             ):
-                score, row = _closest(line, old.lines, 0)
+                score, row = _closest(line, old.lines, 0, least_shared=0.5)
                 if score > highest:
                     best, highest = Origin("changed", path, [start + row]), score
         return best
@@ -144,12 +156,14 @@ def _beside(passage: Passage, index: int) -> list[int]:
     return [row for row in rows if len(passage.keys[row]) > 4]
 
 
-def _closest(line: str, candidates: Sequence[str], expected: int) -> tuple[float, int]:
+def _closest(
+    line: str, candidates: Sequence[str], expected: int, least_shared: float = 0
+) -> tuple[float, int]:
     """How alike the most similar candidate is, and its index."""
-    rows = sorted(
-        range(len(candidates)),
-        key=lambda row: (-likeness(line, candidates[row]), abs(row - expected)),
-    )
+    words = set(re.findall(r"\w+", line))
+    shared = [len(words.intersection(re.findall(r"\w+", each))) for each in candidates]
+    rows = sorted(range(len(shared)), key=lambda row: (-shared[row], abs(row - expected)))
+    rows = [row for row in rows if shared[row] >= least_shared * len(words)]
     key = squeeze(line)[:300]
     scored = (
         (_similarity(key, squeeze(candidates[row])[:300]), row) for row in rows[:_MOST_CANDIDATES]

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from msgspec import Struct
 from msgspec.structs import replace
 
+from devmem.git.blame import blame
+from devmem.git.gateway import GitError
 from devmem.records.lineage import Happening, Milestone
 from devmem.search.lineage.definitions import Definitions, Site, is_comment, last_part
 from devmem.search.lineage.formatting import likeness, weigh
@@ -14,7 +16,9 @@ from devmem.search.lineage.past import Past
 _MOST_CHANGES = 3
 _MOST_CHECKED = 6
 _MOST_RESTARTS = 5
+_MOST_LINES_REPLAYED = 200
 _CODE_TO_COMMENT = 4
+_LINE_WEIGHT = 25
 
 
 class Revision(Struct, frozen=True):
@@ -32,6 +36,8 @@ class Revision(Struct, frozen=True):
 
 
 def list_revisions(past: Past, definitions: Definitions, stay: Stay) -> list[Revision]:
+    if len(stay.last.source) > _MOST_LINES_REPLAYED:
+        return _surviving_revisions(past, stay.last)
     found: list[Revision] = []
     site, word = stay.last, last_part(stay.last.name)
     for _ in range(_MOST_RESTARTS):
@@ -52,6 +58,29 @@ def list_revisions(past: Past, definitions: Definitions, stay: Stay) -> list[Rev
         else:
             break
     return [each for each in found if each.weight and each.commit not in past.ignored]
+
+
+def _surviving_revisions(past: Past, site: Site) -> list[Revision]:
+    """Replaying a large class takes seconds, so its changes weigh as much as is left of them."""
+    try:
+        owners = blame(past.repository, site.commit, site.path, [site.span])
+    except GitError as error:
+        past.tolerate(error)
+        return []
+    return [
+        Revision(
+            each.commit,
+            *each.previous,
+            each.path,
+            site.name,
+            len(each.lines) * _LINE_WEIGHT,
+            site.symbol.deprecated,
+        )
+        for each in owners
+        if each.previous
+        and each.commit not in past.ignored
+        and not any(map(past.is_excluded, (each.path, each.previous[1])))
+    ]
 
 
 def _range_history(

@@ -120,6 +120,8 @@ def _story(
     changes, omitted = choose(definitions, life, revisions or [])
     if revisions is None:
         notes = [*notes, "Changes to its body were not traced. Ask by qualified name or by line."]
+    if not life.is_alive and all(each.change != "removed" for each in life.milestones):
+        notes = [*notes, "It is gone now, but the commit that removed it was not found."]
     milestones = past.newest_first([*life.milestones[::-1], *changes])
     site = life.site
     return Story(site.name, site.path, tuple(milestones), omitted, (*past.remarks, *notes))

@@ -5,7 +5,14 @@ from difflib import get_close_matches
 
 from devmem.analysis.kinds import kind_of
 from devmem.records.lineage import Happening, Milestone, Story
-from devmem.search.lineage.mentions import Mention, Sighting, grep, whole_word
+from devmem.search.lineage.mentions import (
+    MOST_PATHS_REREAD,
+    Mention,
+    Sighting,
+    grep,
+    sightings,
+    whole_word,
+)
 from devmem.search.lineage.past import Past
 from devmem.search.lineage.standing import standing
 
@@ -21,8 +28,11 @@ def word_story(past: Past, word: str, seen: Sequence[Sighting], homes: set[str])
     best = min(map(_rank, paths))
     paths = {path for path in paths if _rank(path) == best}
     found = list(_milestones(past, word, seen, paths))[::-1]
-    if found and not homes & paths:
-        found[0] = Milestone(found[0].commit, "removed", found[0].path)
+    changes = [each.change for each in found]
+    if changes[-1:] != ["added"] or (changes[0] == "removed") == bool(homes & paths):
+        # `git log -S` does not see a word turn into a longer one, or the reverse.
+        closer = list(sightings(past, word, past.head, sorted(paths)[:MOST_PATHS_REREAD]))
+        found = list(_milestones(past, word, closer, paths))[::-1] or found
     ranked = sorted(found, key=lambda each: each.change == "changed")
     shown = tuple(each for each in found if each in ranked[:_MOST_MILESTONES])
     named = [each.path for each in found[::-1] if each.path in homes]

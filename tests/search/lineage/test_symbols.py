@@ -1,0 +1,121 @@
+import pytest
+
+from devmem.base.errors import DevmemError
+
+METHOD = """    def total(self, items):
+        prices = [item.price for item in items if item.is_available]
+        return round(sum(prices), 2)
+"""
+CART = f"class Cart:\n    size = 0\n\n{METHOD}"
+EMPTY = "class Cart:\n    size = 0\n"
+
+
+def changes(ask, name):
+    return [(title, change) for title, change, _ in ask.told(ask.symbol(name)[0])]
+
+
+def test_tells_the_life_of_a_removed_method(bare_repo, ask):
+    finer = CART.replace(", 2)", ", 3)")
+    warning = '        warnings.warn("Use sum", DeprecationWarning)\n        prices ='
+    bare_repo.commit("Mention", {"notes.py": "# total comes later\nprint(total)\n"})
+    bare_repo.commit("Add", {"cart.py": CART})
+    bare_repo.commit("Finer", {"cart.py": finer})
+    bare_repo.commit("Format", {"cart.py": finer.replace("round(", "round(\n            ")})
+    bare_repo.commit("Warn", {"cart.py": finer.replace("        prices =", warning)})
+    bare_repo.commit("Drop", {"cart.py": EMPTY})
+    (story,) = ask.symbol("total")
+    assert (story.subject, story.milestones[-1].lines) == ("Cart.total", (4, 6))
+    assert changes(ask, "total") == [
+        ("Drop", "removed"),
+        ("Warn", "deprecated"),
+        ("Finer", "changed"),
+        ("Add", "added"),
+    ]
+
+
+def test_a_move_to_a_base_class_is_the_same_meaning(bare_repo, ask):
+    bare_repo.commit("Add", {"cart.py": CART})
+    bare_repo.commit("Lift", {"cart.py": EMPTY, "base.py": f"class Base:\n{METHOD}"})
+    (story,) = ask.symbol("Cart.total")
+    assert story.subject == "Base.total"
+    assert ask.told(story) == [("Lift", "moved", "base.py"), ("Add", "added", "cart.py")]
+
+
+def test_follows_a_method_whose_class_was_renamed(bare_repo, ask):
+    bare_repo.commit("Add", {"cart.py": CART})
+    bare_repo.commit("Rename", {"cart.py": CART.replace("Cart", "Basket")})
+    assert changes(ask, "Cart::total") == [("Rename", "moved"), ("Add", "added")]
+
+
+def test_follows_a_rename_of_the_symbol_itself(bare_repo, ask):
+    bare_repo.commit("Add", {"cart.py": CART})
+    bare_repo.commit("Rename", {"cart.py": CART.replace("total", "amount")})
+    assert changes(ask, "amount") == [("Rename", "moved"), ("Add", "added")]
+    assert ask.symbol("total")[0].remarks == ("It was renamed to Cart.amount.",)
+
+
+def test_each_meaning_has_a_story_and_product_code_leads(bare_repo, ask):
+    bare_repo.commit("Test", {"tests/test_a.py": "def total():\n    return 1\n"})
+    bare_repo.commit("Example", {"examples/a.go": "package demo\n\nfunc total() {}\n"})
+    bare_repo.commit("Add", {"cart.py": CART})
+    paths = [story.path for story in ask.symbol("total")]
+    assert paths == ["cart.py", "examples/a.go", "tests/test_a.py"]
+    assert [story.path for story in ask.symbol("demo.total")] == ["examples/a.go"]
+
+
+def test_finds_a_definition_that_took_the_place_of_a_mention(bare_repo, ask):
+    bare_repo.commit("Plan", {"cart.py": f"{EMPTY}    # total goes here\n"})
+    bare_repo.commit("Add", {"cart.py": CART})
+    assert changes(ask, "total") == [("Add", "added")]
+
+
+def test_sees_a_deprecation_that_came_with_a_move_within_the_file(bare_repo, ask):
+    old = "func Old() int {\n\treturn 1\n}\n"
+    others = "".join(f"\nvar v{number} = {number}\n" for number in range(9))
+    bare_repo.commit("Add", {"a.go": f"package a\n\n{old}{others}"})
+    bare_repo.commit("Warn", {"a.go": f"package a\n{others}\n// Deprecated: use New.\n{old}"})
+    assert changes(ask, "Old") == [("Warn", "deprecated"), ("Add", "added")]
+
+
+def test_keeps_the_weightiest_changes_and_counts_the_rest(bare_repo, ask):
+    text = "def total():\n    start()\n"
+    bare_repo.commit("Add", {"a.py": text})
+    for size in (5, 1, 4, 2, 3):
+        text += f"    step{size}()\n" * size
+        bare_repo.commit(str(size), {"a.py": text})
+    assert [title for title, _ in changes(ask, "total")] == ["3", "4", "5", "Add"]
+    assert ask.symbol("total")[0].omitted == 2
+
+
+def test_a_word_with_no_definition_comes_and_goes(bare_repo, ask):
+    bare_repo.commit("Docs", {"README.md": "Set cart.max_items.\n"})
+    bare_repo.commit("Add", {"app.ini": "a = 1\ncart.max_items = 9\n"})
+    bare_repo.commit("Drop", {"app.ini": "a = 1\ncart.max_items_soft = 9\n"})
+    bare_repo.commit("Again", {"other.ini": "b = 2\n"})
+    assert changes(ask, "cart.max_items") == [("Drop", "removed"), ("Add", "added")]
+
+
+def test_an_unknown_symbol_suggests_near_names(bare_repo, ask):
+    bare_repo.commit("Add", {"cart.py": CART})
+    with pytest.raises(DevmemError, match=r"no totel in .* Did you mean total\?"):
+        ask.symbol("totel")
+    with pytest.raises(DevmemError, match=r"Did you mean Cart\.total\?"):
+        ask.symbol("Crat.total")
+
+
+def test_a_merge_that_wrote_a_definition_added_it(bare_repo, ask):
+    bare_repo.commit("Start", {"cart.py": EMPTY})
+    bare_repo.git("switch", "-qc", "side")
+    bare_repo.commit("Side", {"a.txt": "a\n"})
+    bare_repo.git("switch", "-q", "main")
+    bare_repo.git("merge", "--no-ff", "--no-commit", "side")
+    bare_repo.commit("Merge", {"cart.py": CART})
+    assert changes(ask, "total") == [("Merge", "added")]
+
+
+def test_a_generated_twin_has_a_story_of_its_own(bare_repo, ask):
+    bare_repo.commit("Add", {"cart.py": CART})
+    bare_repo.commit("Build", {"py_dist/cart.py": CART})
+    bare_repo.commit("Drop", {"cart.py": None})
+    assert changes(ask, "total") == [("Drop", "removed"), ("Add", "added")]
+    assert ask.symbol("total")[1].path == "py_dist/cart.py"
