@@ -11,7 +11,7 @@ from msgspec import Struct
 from devmem.git.gateway import GitError, decode
 from devmem.git.repository import Repository
 
-_SETTINGS = ("--literal-pathspecs", "-c", f"core.attributesFile={os.devnull}")
+NEUTRAL_SETTINGS = ("--literal-pathspecs", "-c", f"core.attributesFile={os.devnull}")
 _DIFF = (
     *("--no-ext-diff", "--no-textconv", "--no-color", "--no-relative", "-O/dev/null"),
     *("--src-prefix=a/", "--dst-prefix=b/", "--diff-algorithm=myers", "--inter-hunk-context=0"),
@@ -74,7 +74,7 @@ def unquote(name: str) -> str:
 
 def log(repository: Repository, *arguments: str, stdin: bytes = b"") -> Iterator[Logged]:
     """Commits as git finds them. If git dies, GitError follows those that it had finished."""
-    command = (*_SETTINGS, *_LOG, "--format=%x01%H %P", *arguments)
+    command = (*NEUTRAL_SETTINGS, *_LOG, "--format=%x01%H %P", *arguments)
     with repository.git.start(*command) as process:
         try:
             with cast(IO[bytes], process.stdin) as requests:
@@ -99,7 +99,7 @@ def diff(
 ) -> list[FilePatch]:
     """Between two commits, or two files given as `COMMIT:PATH`, without context."""
     detection = "-M50%" if renames else "--no-renames"
-    command = (*_SETTINGS, "diff", *_DIFF, detection, "-U0", old, new, "--", *paths)
+    command = (*NEUTRAL_SETTINGS, "diff", *_DIFF, detection, "-U0", old, new, "--", *paths)
     return _patches(repository.git.run(*command))
 
 

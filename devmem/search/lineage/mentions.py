@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from devmem.git.gateway import GitError
 from devmem.git.history import lines
-from devmem.git.patches import FilePatch, Logged, log
+from devmem.git.patches import NEUTRAL_SETTINGS, FilePatch, Logged, log
 from devmem.search.lineage.definitions import may_define
 from devmem.search.lineage.past import Past
 
@@ -92,8 +92,8 @@ def grep(past: Past, *options: str, commit: str = "") -> list[tuple[str, str]]:
     """Paths and matching lines in a commit, by default HEAD."""
     git, commit = past.repository.git, commit or past.head
     command = (
-        "grep", "-I", "-z", "--no-color", "--no-line-number", "--no-column", "--no-textconv",
-        "--no-recurse-submodules", *options,
+        *NEUTRAL_SETTINGS, "grep", "-I", "-z", "--no-color", "--no-line-number", "--no-column",
+        "--no-textconv", "--no-recurse-submodules", *options,
     )  # fmt: skip
     output = git.ask(*command, commit, "--")
     if (

@@ -11,6 +11,7 @@ from devmem.search.lineage.lives import Life
 from devmem.search.lineage.past import Past
 
 _SAME_CODE = 0.8
+_RELATED_NAME = 0.25
 _FEWEST_WORDS = 8
 _MOST_TRIED = 3
 
@@ -38,9 +39,18 @@ def twin(definitions: Definitions, site: Site, commit: str) -> Site | None:
         return None
     here, word = definitions.at(site.commit, site.path), last_part(site.name)
     scored = [
-        (likeness(site.text, other.text.replace(last_part(name), word)), other)
+        (_resemblance(site, other), other)
         for name, other in definitions.at(commit, site.path).items()
         if name not in here and last_part(name) != word and other.symbol.kind == site.symbol.kind
     ]
     score, best = max(scored, key=lambda pair: pair[0], default=(0.0, None))
     return best if score >= _SAME_CODE else None
+
+
+def _resemblance(site: Site, other: Site) -> float:
+    """A name that holds the other, as `getPathFromURL` does `getPath`, excuses more edits."""
+    word, other_word = last_part(site.name), last_part(other.name)
+    short, long = sorted((word.lower(), other_word.lower()), key=len)
+    return likeness(site.text, other.text.replace(other_word, word)) + _RELATED_NAME * (
+        short in long
+    )
