@@ -21,7 +21,7 @@ from devmem.search.history.querying import progress
 
 T = TypeVar("T")
 # Small at first, so that the newest commits can be found at once; then large, which is cheaper.
-_FIRST_BATCH, _LARGEST_BATCH = 300, 5000
+_FIRST_BATCH, _LARGEST_BATCH = 300, 6000
 
 
 def use_index(workspace: Workspace, job: Callable[[sqlite3.Connection], T]) -> T:
@@ -54,7 +54,7 @@ def update_index(workspace: Workspace, *, patience: float = 0, deadline: float =
         is_excluded = matcher(workspace.exclusions)
         plan(connection, repository, repository.require_head())
         while time.monotonic() < deadline and fill(connection, repository, is_excluded, size):
-            size = min(size * 3, _LARGEST_BATCH if deadline == math.inf else 1000)
+            size = min(size * 5, _LARGEST_BATCH if deadline == math.inf else 1000)
         _index_builds(connection, workspace)
 
     # Looking again after letting go catches the work of whoever found the lock taken.

@@ -13,7 +13,7 @@ from devmem.base.locks import lock
 from devmem.git.notes_ref import delete_notes, note_blobs, notes_tip
 from devmem.git.repository import discover
 from devmem.integrations.git_hooks import Attachment, GitHooks
-from devmem.redact.secrets import prepare
+from devmem.redact.secrets import is_prepared, prepare
 from devmem.store.queue import edit_queue, read_queue
 
 
@@ -35,11 +35,12 @@ def install(workspace: Workspace) -> Installed:
     if not place.installation.exists():
         begin(workspace)
     attachment = hooks.attach()
-    prepare()  # now, so that the first commit does not pay for compiling the secret rules
+    if not is_prepared():
+        prepare()  # now, so that the first commit does not pay for compiling the secret rules
     with recording_turn(workspace, 120) as held:
+        wake(workspace)  # to index the history
         if held:
             run_pass(workspace)
-    wake(workspace)  # to index the history
     errors = read_queue(place).errors
     return Installed(
         hooks_folder=str(hooks.folder),

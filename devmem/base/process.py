@@ -1,8 +1,10 @@
-"""Starting programs that outlive the caller."""
+"""This process, and programs that outlive it."""
 
+import gc
 import subprocess
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 # A project's PYTHONPATH or working directory must not shadow our modules.
@@ -23,3 +25,13 @@ def spawn_detached(command: Sequence[str], cwd: Path | None = None) -> "subproce
         start_new_session=True,
         creationflags=flags,
     )
+
+
+@contextmanager
+def without_cycle_collection() -> Iterator[None]:
+    """For work that piles up lists but no cycles, which the collector would walk in vain."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()

@@ -1,9 +1,11 @@
 """Streams the patches of many commits from one git process, in bounded memory."""
 
 import re
-from codecs import escape_decode
+from collections import deque
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 from tempfile import TemporaryFile
 from typing import IO, cast
 
@@ -11,6 +13,7 @@ from msgspec import Struct
 
 from devmem.git.gateway import GitError, decode
 from devmem.git.history import lines
+from devmem.git.patches import unquote
 from devmem.git.repository import Repository
 from devmem.git.trees import PLAIN_DIFF
 
@@ -19,6 +22,7 @@ _FILE = b"\ndiff --git "
 _COMMIT = b"\x01"
 _RENAME = re.compile(rb"\nrename from (.*)\nrename to (.*)")
 _FILE_BYTES = 40_000
+_BLOCK_BYTES, _BLOCKS_AHEAD = 1 << 18, 16
 _FAILURES_BEFORE_GIVING_UP = 4
 
 
@@ -70,9 +74,19 @@ def _stream(
                 yield commit, map(_file_patch, files)
 
 
+def _read_ahead(stream: IO[bytes]) -> Iterator[bytes]:
+    """A pipe holds little, and git would stand idle while we work through each part."""
+    read = partial(stream.read, _BLOCK_BYTES)
+    with ThreadPoolExecutor(1) as reader:
+        coming = deque(reader.submit(read) for _ in range(_BLOCKS_AHEAD))
+        while block := coming.popleft().result():
+            coming.append(reader.submit(read))
+            yield block
+
+
 def _chunks(stream: IO[bytes]) -> Iterator[bytes]:
     rest = b""
-    while block := stream.read(1 << 16):
+    for block in _read_ahead(stream):
         *whole, rest = (rest + block).split(_FILE)
         yield from whole
         if len(rest) > 2 * _FILE_BYTES:
@@ -87,16 +101,9 @@ def _head(chunk: bytes) -> bytes:
 def _file_patch(chunk: bytes) -> FilePatch:
     head, at, body = chunk.partition(b"\n@@")
     if renamed := _RENAME.search(head):
-        return FilePatch((_unquoted(renamed[1]), _unquoted(renamed[2])), at + body)
+        return FilePatch((unquote(decode(renamed[1])), unquote(decode(renamed[2]))), at + body)
     names = head.partition(b"\n")[0]  # "a/NAME b/NAME"
-    return FilePatch((_unquoted(names[: len(names) // 2])[2:],), at + body)
-
-
-def _unquoted(name: bytes) -> str:
-    if name.startswith(b'"'):
-        with suppress(ValueError):
-            name = escape_decode(name[1:-1])[0]
-    return decode(name)
+    return FilePatch((unquote(decode(names[: len(names) // 2]))[2:],), at + body)
 
 
 def _paths_only(

@@ -29,7 +29,7 @@ _LENGTH_EFFECT = 0.5
 _FULL_IMPACT = 230
 _SEGMENT_DOCUMENTS = 1000
 # Rare terms find the candidates. Past this many postings, common terms only score those.
-_SCANNED_POSTINGS = 25_000
+_SCANNED_POSTINGS = 15_000
 _CANDIDATES = 200
 _LABEL = "\1"
 
@@ -71,6 +71,7 @@ class Batch:
         statistics, frequencies = self._statistics, dict[str, float]()
         statistics["documents"] += document.is_new
         self._size += 1
+        so_far = frequencies.get
         for field, text in document.fields.items():
             counts = Counter(terms(text))
             if not counts:
@@ -80,7 +81,7 @@ class Batch:
             relative = length / max(total / max(statistics["documents"], 1), 1)
             weight = self._weights[field] / (1 - _LENGTH_EFFECT + _LENGTH_EFFECT * relative)
             for term, count in counts.items():
-                frequencies[term] = frequencies.get(term, 0) + count * weight
+                frequencies[term] = so_far(term, 0) + count * weight
         postings, base, scale = self._postings, document.number << 8, _FULL_IMPACT * document.boost
         for term, frequency in frequencies.items():
             postings[term].append(base + 1 + int(scale * frequency / (frequency + SATURATION)))

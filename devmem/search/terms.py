@@ -6,10 +6,12 @@ from itertools import chain, pairwise
 
 from Stemmer import Stemmer
 
-_CJK = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af"
-TOKEN = re.compile(r"\w+(?:-\w+)*+(?:\+\+|#(?!\w))?")
-_PIECE = re.compile(rf"[{_CJK}]+|[A-Z]+(?![a-z])\d*|[A-Z]?[^\WA-Z_{_CJK}]+")
-_IS_CJK = re.compile(f"[{_CJK}]").match
+_TOKEN = r"\w++(?:-\w++)*+(?:\+\+|#(?!\w))?"
+TOKEN = re.compile(_TOKEN)
+_ASCII_TOKEN = re.compile(_TOKEN, re.ASCII)  # the same for nearly all text, and much faster
+# Compiled only when met, since these ranges take milliseconds.
+_CJK_RUN = "[\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af]+"
+_PIECE = re.compile(r"[A-Z]+(?![a-z])\d*|[A-Z]?[^\WA-Z_]+")
 _HASH = re.compile(r"(?=.*\d)[0-9a-f]{12,}").fullmatch
 _LONGEST = 48
 _MEMORY = 400_000
@@ -36,7 +38,8 @@ expand = _Expansions().__getitem__
 
 
 def terms(text: str) -> Iterator[str]:
-    return chain.from_iterable(map(expand, TOKEN.findall(text)))
+    tokens = (_ASCII_TOKEN if text.isascii() else TOKEN).findall(text)
+    return chain.from_iterable(map(expand, tokens))
 
 
 def phrases(text: str) -> Iterator[str]:
@@ -50,14 +53,14 @@ def _expand(token: str) -> Iterator[str]:
     if token.endswith(("++", "#")) and len(token) <= 3:
         yield token.lower()
         return
-    pieces = _PIECE.findall(token)
-    words = [piece.lower() for piece in pieces if not _IS_CJK(piece)]
-    if len(words) < len(pieces):
+    if not token.isascii() and (runs := re.findall(_CJK_RUN, token)):
         # These scripts have no spaces, so every character and every pair is a term.
-        for run in filter(_IS_CJK, pieces):
+        for run in runs:
             yield from chain(run, map("".join, pairwise(run)))
-    elif len(token) > _LONGEST or _HASH(token):
-        return
-    yield from (_stem(word) for word in words if len(word) > 1 and word not in _STOP_WORDS)
-    if len(words) > 1 and len(words) == len(pieces):
-        yield _stem("".join(words))
+        for rest in re.split(_CJK_RUN, token):
+            yield from _expand(rest)
+    elif len(token) <= _LONGEST and not _HASH(token):
+        words = [piece.lower() for piece in _PIECE.findall(token)]
+        yield from (_stem(word) for word in words if len(word) > 1 and word not in _STOP_WORDS)
+        if len(words) > 1:
+            yield _stem("".join(words))

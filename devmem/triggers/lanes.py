@@ -18,7 +18,8 @@ _REBASE_GRACE_SECONDS = 20
 def work(place: Place) -> None:
     try:
         wanted = [(each.root, each.git_dir) for each in reversed(read_inbox(place))]
-        if _record(place):
+        # Turned away by `install`, which is writing the first brain, we start on the index.
+        if _record(place) or not place.history_index.exists():
             _index(place, wanted)
             _consult_model(place)
     except Exception as error:

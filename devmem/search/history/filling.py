@@ -5,6 +5,7 @@ import sqlite3
 from collections.abc import Callable, Iterator, Mapping
 
 from devmem.analysis.kinds import kind_of
+from devmem.base.process import without_cycle_collection
 from devmem.base.text import one_line
 from devmem.git.changed_lines import FilePatch, read_patches
 from devmem.git.history import read_commits
@@ -21,6 +22,7 @@ _FIX = re.compile(r"^(?:[\w/(), .-]{1,30}: )?(?:(?:bug|hot)?fix|correct|prevent)
 _TRIVIAL = re.compile(r"typo|spell|comment|\bdoc|lint|format|warning|typing|\btests?\b", re.I)
 
 
+@without_cycle_collection()
 def fill(
     connection: sqlite3.Connection,
     repository: Repository,

@@ -29,7 +29,9 @@ def plan(connection: sqlite3.Connection, repository: Repository, head: str) -> b
     except GitError:  # that head has been collected
         lost, gained, members = {}, ancestry(repository, head), b""
     # Coming from a branch that has since been merged, the walk stopped short of its commits.
-    cut_short = [each for each, parents in gained.items() if set(parents[1:]) - gained.keys()]
+    cut_short = [
+        each for each, parents in gained.items() if not all(p in gained for p in parents[1:])
+    ]
     merges = _merges_of(gained)
     for merge in cut_short[:_LATE_MERGES]:
         merges |= _merges_of(ancestry(repository, merge, f"^{gained[merge][0]}"))

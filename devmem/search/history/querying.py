@@ -15,7 +15,7 @@ from devmem.search.terms import phrases, terms
 MAX_QUERY_TERMS = 200
 _REPEAT_EFFECT = 0.3
 _OPENING_TERMS, _OPENING_BOOST = 8, 1.3
-_RESCORED = 25
+_RESCORED = 15
 _PHRASE_WEIGHT = 0.2
 _PHRASE_TEXT = 1200
 _RECENCY = 0.1
