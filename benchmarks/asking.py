@@ -93,8 +93,9 @@ def on_large(source, folder, flask):
     early, whole = first_index(copy)
     peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1000
     git = read_all_patches(copy)
+    count = copy.git("rev-list", "--count", "HEAD")
     print(
-        f"{copy.git('rev-list', '--count', 'HEAD')} commits: index {whole:.0f} s, {whole / git:.2f}x",
+        f"{count} commits: index {whole:.0f} s, {whole / git:.2f}x",
         f"git log -p -U0; newest 1,000 in {early:.1f} s; peak {peak:.0f} MB",
     )
     for query in (QUERY, LONG_QUERY):

@@ -9,7 +9,7 @@ from devmem.cli.reference import reference
 from tests.support.repo import Repo, eventually
 
 NEED_A_REPOSITORY = ["install", "uninstall", "status", "doctor", "logs", "wait", "log", "context"]
-NEED_A_REPOSITORY += ["show 1", "record HEAD", "changelog", "config list"]
+NEED_A_REPOSITORY += ["show 1", "record HEAD", "changelog", "config list", "search x", "why x"]
 
 
 def refusal(repo, words, status=1):
@@ -108,7 +108,10 @@ def test_logs_tail_and_follow(repo, tmp_path):
             follower.kill()
 
 
-@pytest.mark.parametrize("words", ["show 1", "log", "status", "wait", "show brain", "config list"])
+@pytest.mark.parametrize(
+    "words",
+    ["show 1", "log", "status", "wait", "show brain", "config list", "search cart", "why the cart"],
+)
 def test_hot_commands_import_nothing_heavy(repo, words):
     repo.build("Add the cart", {"cart.py": "x = 1\n"})
     report = repo.run(sys.executable, "-X", "importtime", "-m", "devmem", *words.split()).stderr
