@@ -1,5 +1,7 @@
 """The program's entry, and the one place where an error becomes a message and an exit status."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -11,6 +13,10 @@ from devmem.cli.parser import parse
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    # Imports make many objects and no garbage. Collecting them, then and at exit, is a tenth
+    # of a short command's time.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
