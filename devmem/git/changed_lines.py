@@ -53,7 +53,8 @@ def _stream(
     repository: Repository, commits: Sequence[str]
 ) -> Iterator[tuple[str, Iterator[FilePatch]]]:
     """Ends early, before the commit at which git failed."""
-    options = ("--stdin", "--root", "--always", "-p", "-U0", "-M", "-l300")
+    # Exact renames only: to find similar files git would load them, whatever their size.
+    options = ("--stdin", "--root", "--always", "-p", "-U0", "-M100%")
     with TemporaryFile() as listing:
         listing.write(lines(commits))
         listing.seek(0)

@@ -1,10 +1,12 @@
+import base64
+import random
 import signal
 import subprocess
 import sys
 
 import pytest
 
-from tests.support.repo import eventually, section
+from tests.support.repo import Repo, eventually, section
 
 TOKEN = "ghp" + "_" + "Zk3vQ8xT1mB7nR4cW9yL2pD6sH0fJ5aG8eUo"
 PASSWORD = "vk7q" + "rm2xzp9w"
@@ -247,3 +249,32 @@ def test_bringing_back_what_was_reverted_quotes_the_reverts_reason(repo):
     build = repo.build("Speed up get", {"store.py": "import os\n" + cached})
 
     assert f'what {revert[:7]} reverted. Its reason: "It served stale prices."' in risks(build)
+
+
+def test_a_key_whose_body_alone_is_replaced_stays_out_of_the_index(bare_repo):
+    bodies = [base64.encodebytes(random.Random(seed).randbytes(400)).decode() for seed in (1, 2)]
+    for body in bodies:
+        marks = "-----{} PRIVATE " + "KEY-----\n"
+        key = marks.format("BEGIN") + body + marks.format("END")
+        bare_repo.commit("Set the key", {"settings.py": f'KEY = """\n{key}"""\n'})
+
+    for line in "".join(bodies).splitlines()[::3]:
+        assert found(bare_repo, line) == []
+    assert len(found(bare_repo, "key")) == 2
+
+
+def test_a_filter_that_cannot_match_says_why(bare_repo):
+    commit = bare_repo.commit("Add a cache", {"web/cache.py": "x = 1\n"})
+    inside = Repo(bare_repo.path / "web")
+
+    for path in ("cache.py", "web/cache.py", ".."):
+        assert found(inside, "cache", "--path", path) == [commit]
+    assert "Did you mean web?" in bare_repo.devmem("search", "x", "--path", "wbe", status=1).stderr
+    backwards = ("--since", "2020", "--until", "2015")
+    assert "later than" in bare_repo.devmem("search", "x", *backwards, status=2).stderr
+
+
+def test_the_words_that_frame_a_question_count_for_little(bare_repo):
+    wanted = bare_repo.commit("Parse values across lines\n\nThis makes multiline exports work.")
+    bare_repo.commit("Add support for instrumentation")
+    assert found(bare_repo, "why was multiline support added")[0] == wanted

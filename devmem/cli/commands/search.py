@@ -11,8 +11,9 @@ from pathlib import Path
 
 from devmem.app.evidence import Evidence, find_evidence
 from devmem.app.searching import search_history
-from devmem.app.workspace import open_workspace
-from devmem.base.errors import UsageError
+from devmem.app.workspace import Workspace, open_workspace
+from devmem.base.errors import DevmemError, UsageError
+from devmem.base.globs import matcher
 from devmem.base.text import one_line, printable
 from devmem.cli.options import at_least
 from devmem.cli.output import has_colour, page, paint, print_json, remark, say
@@ -28,7 +29,12 @@ _KINDS = ("commits", "memory", "docs")
 
 def configure(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("query", nargs="+", metavar="QUERY", help="any text, or - to read standard input")
+    add(
+        "query",
+        nargs="+",
+        metavar="QUERY",
+        help="any text, after -- if it starts with a dash; or - to read standard input",
+    )
     add("-n", "--limit", type=at_least(1), default=10, metavar="N", help="at most N; 10 by default")
     add("--path", action="append", default=[], help="only commits that touch this file or folder")
     add("--author", default="", help="only authors whose name or address has this text")
@@ -52,9 +58,10 @@ def run(arguments: Namespace) -> None:
     workspace = open_workspace(Path.cwd())
     query = sys.stdin.read() if arguments.query == ["-"] else " ".join(arguments.query)
     query = query.encode(errors="replace").decode()
-    root = workspace.repository.root
-    paths = tuple(Path(os.path.relpath(path, root)).as_posix() for path in arguments.path)
+    paths = tuple(_known_path(workspace, path) for path in arguments.path)
     until = arguments.until + "-99-99"[len(arguments.until) - 4 :] if arguments.until else ""
+    if until and (arguments.since or "") > until:
+        raise UsageError("--since is later than --until.")
     found = search_history(
         workspace,
         query,
@@ -73,9 +80,28 @@ def run(arguments: Namespace) -> None:
     if results:
         page("\n".join(_as_text(*each) for each in results))
     else:
-        say(f'No commit matches "{one_line(query, 60)}".')
+        is_narrowed = paths or arguments.author or arguments.since or until
+        within = " within those filters" if is_narrowed else ""
+        nothing = f'No commit matches "{one_line(query, 60)}"{within}.'
+        say(nothing if "commits" in kinds else "Only commits are indexed so far.")
     for text in found.remarks:
         remark(text)
+
+
+def _known_path(workspace: Workspace, typed: str) -> str:
+    """From here, else from the root. It may have been deleted."""
+    repository = workspace.repository
+    for path in (os.path.relpath(typed, repository.root), os.path.normpath(typed)):
+        name = Path(path).as_posix()
+        if name == "." or repository.git.ask("rev-list", "-1", "--all", "--", f":(literal){name}"):
+            return name
+    from difflib import get_close_matches
+
+    is_excluded = matcher(workspace.exclusions)
+    files = [path for path in repository.tracked(".") if not is_excluded(path)]
+    near = get_close_matches(typed, {*files, *(path.rpartition("/")[0] for path in files)}, n=1)
+    hint = f" Did you mean {near[0]}?" if near else " --path takes a file or a folder."
+    raise DevmemError(f"No commit has touched {typed}.{hint}")
 
 
 def _date(text: str) -> str:

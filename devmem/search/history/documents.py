@@ -14,6 +14,11 @@ from devmem.redact.secrets import redact
 _ADDED = re.compile(rb"\n\+([^\n]{1,300})")
 _REMOVED = re.compile(rb"\n-([^\n]{1,300})")
 _HEADER = re.compile(rb"\n@@[^@\n]*@@ ([^\n]+)")
+# A key's body may change while the lines that mark it as one stay, and so are not in the diff.
+_ENCODED_LINE = re.compile(
+    r"""\n[ \t"'#>/*]*+(?:(?=[a-z\d+/]*+[A-Z])(?=[A-Za-z]*+[\d+/])[A-Za-z\d+/]{20,}+={0,2}"""
+    r"""|[A-Za-z\d+/]{2,}+={1,2})(?:\\n)?["',;+\\ \r]*+(?=\n|\Z)"""
+)
 _LINES_A_FILE, _LINES_A_COMMIT = 300, 1000
 _MAX_MESSAGE = 20_000
 _MAX_PATHS = 2000
@@ -52,8 +57,9 @@ def read_text(
             for kept, pattern in zip(found, (_ADDED, _REMOVED, _HEADER), strict=True):
                 if len(kept) < _LINES_A_COMMIT:
                     kept += pattern.findall(file.patch)[:_LINES_A_FILE]
+    texts = (b"\n".join([b"", *kept]).decode(errors="replace") for kept in found)
+    parts = [message[:_MAX_MESSAGE], *(_ENCODED_LINE.sub("", text) for text in texts)]
     # A mask never changes the number of lines, so one pass can serve all four.
-    parts = [message[:_MAX_MESSAGE], *(b"\n".join(kept).decode(errors="replace") for kept in found)]
     whole = "\n".join(parts)
     if (masked := redact(whole, bulk=bulk)).secrets:
         lines = iter(masked.text.split("\n"))

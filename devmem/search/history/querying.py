@@ -15,6 +15,9 @@ from devmem.search.terms import phrases, terms
 MAX_QUERY_TERMS = 200
 _REPEAT_EFFECT = 0.3
 _OPENING_TERMS, _OPENING_BOOST = 8, 1.3
+# In "why was X support added", only X says what is asked about.
+_QUESTION = re.compile(r"\s*(?:why|when|how|what|who|where)\b", re.IGNORECASE)
+_FRAMING, _FRAMING_WEIGHT = "add added support use change introduce implement need make get", 0.1
 _RESCORED = 15
 _PHRASE_WEIGHT = 0.2
 _PHRASE_TEXT = 1200
@@ -93,9 +96,12 @@ def progress(connection: sqlite3.Connection) -> tuple[int, int]:
 def _weighted(query: str) -> dict[str, float]:
     """People state the subject first, and repeat what matters."""
     words = list(terms(query))
+    framing = set(terms(_FRAMING)) if _QUESTION.match(query) else set()
     opening = set(words[:_OPENING_TERMS])
     return {
-        term: count**_REPEAT_EFFECT * (_OPENING_BOOST if term in opening else 1)
+        term: count**_REPEAT_EFFECT
+        * (_OPENING_BOOST if term in opening else 1)
+        * (_FRAMING_WEIGHT if term in framing else 1)
         for term, count in islice(Counter(words).items(), MAX_QUERY_TERMS)
     }
 
