@@ -53,7 +53,7 @@ def find_precedents(
     absent = {
         each.subject: each
         for file in reversed(files)
-        if file.kind not in ("changelog", "docs", "lock")
+        if file.kind not in ("changelog", "docs", "lock", "test")
         for each in _companions(file, _read(connection, numbers[file.path][:_RECENT]))
         if each.subject not in touched and each.subject in tree
     }
