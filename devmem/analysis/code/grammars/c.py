@@ -34,13 +34,17 @@ _MACROS = re.compile(
     r'|^#\s?if.{0,20}__cplusplus\)?\s{1,9}(?:extern "C"\s{0,9}\{|\}.{0,40})\s{1,9}#\s?endif',
     re.MULTILINE,
 )
-_WRAPPED_TYPE = re.compile(r"^([A-Z][A-Z0-9_]{2,60}\()([\w *]{1,80})\)(?= +\w+\()", re.MULTILINE)
+_WRAPPED_TYPE = re.compile(
+    r"^((?:(?:static|extern|inline) ){0,3})([A-Z][A-Z0-9_]{1,60} ?\()([\w *]{1,80})\)"
+    r"(?=(?: {1,40}\w+|[ *]{0,40}\n?(?![A-Z0-9_]+\b)\w+) ?\()",
+    re.MULTILINE,
+)
 
 
 def _prepare(source: str) -> str:
     source = _MACROS.sub(lambda found: blank(found[0]), source)
     source = without_inner_conditionals(source)
-    return _WRAPPED_TYPE.sub(lambda found: f"{' ' * len(found[1])}{found[2]} ", source)
+    return _WRAPPED_TYPE.sub(lambda found: f"{found[1]}{blank(found[2])}{found[3]} ", source)
 
 
 def _declare(outer: SgNode, scope: Scope) -> Declared:
