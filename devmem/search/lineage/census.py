@@ -2,15 +2,19 @@
 
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
+from itertools import dropwhile
 from queue import SimpleQueue
 
 from devmem.git.blame import blame
 from devmem.git.gateway import GitError
 from devmem.records.lineage import Milestone
 from devmem.search.lineage.definitions import Definitions, Site, may_define
+from devmem.search.lineage.formatting import likeness
 from devmem.search.lineage.lives import Life, Lives, Turn
 from devmem.search.lineage.mentions import MOST_PATHS_REREAD, Sighting, grep, sightings
 from devmem.search.lineage.past import Past
+
+_SAME_LINE = 0.6
 
 
 def census(
@@ -37,17 +41,48 @@ def census(
             seen.append(sighting)
             turns.append(_read_turn(definitions, sighting, word))
         searching.result()
+    # The parser has the last word on a file that once defined it, whatever its lines look like.
+    former = {site.path for turn in turns for site in turn.come} & {path for path, _ in rows}
+    for path in sorted(former - homes.keys()):
+        present += definitions.at(tip, path, word).values()
     lives = _thread(past, turns, present)
     paths = {site.path for turn in turns for site in (*turn.gone, *turn.come)} | homes.keys()
     # `git log -S` misses a definition that takes the place of a mention. A closer look finds it.
-    is_whole = all(life.is_accounted_for for life in lives)
+    is_whole, closest = all(life.is_accounted_for for life in lives), seen
     if not is_whole and not past.remarks and len(paths) <= MOST_PATHS_REREAD:
-        closer = sightings(past, word, tip, sorted(paths))
-        lives = _thread(past, [_read_turn(definitions, each, word) for each in closer], present)
+        closest = list(sightings(past, word, tip, sorted(paths)))
+        lives = _thread(past, [_read_turn(definitions, each, word) for each in closest], present)
     for life in lives:
+        _follow_inward(definitions, life, closest, word)
         if not life.birth and not past.remarks:
             _credit_merge(past, life)
     return lives, seen
+
+
+def _follow_inward(definitions: Definitions, life: Life, seen: list[Sighting], word: str) -> None:
+    """A definition that went inside a function is out of the outline, but was not removed."""
+    if not life.milestones or life.milestones[-1].change != "removed":
+        return
+    end = life.milestones[-1]
+    opening = next((line for line in life.site.source if may_define(end.path, line, word)), "")
+
+    def copies(lines: list[str]) -> int:
+        return sum(
+            may_define(end.path, line.strip(), word) and likeness(line, opening) > _SAME_LINE
+            for line in lines
+        )
+
+    since = dropwhile(lambda each: each.commit != end.commit, reversed(seen))
+    here = [(each.commit, m) for each in since for m in each.mentions if m.path == end.path]
+    if not here or not copies(here[0][1].added) or definitions.at(end.commit, end.path, word):
+        return
+    life.milestones[-1] = Milestone(end.commit, "moved", end.path)
+    left = copies(here[0][1].added)
+    for commit, mention in here[1:]:
+        left += copies(mention.added) - copies(mention.removed)
+        if left <= 0:
+            life.milestones.append(Milestone(commit, "removed", end.path))
+            return
 
 
 def _credit_merge(past: Past, life: Life) -> None:

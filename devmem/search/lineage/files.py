@@ -17,7 +17,9 @@ _MOST_FILES_BLAMED = 8
 _NOT_PROSE_OR_CODE = re.compile(r"[.-](?:lock|sum|svg|png|jpe?g|gif|ico|pdf|map)\b|\.min\.")
 
 
-def trace_file(repository: Repository, path: str, is_excluded: Callable[[str], bool]) -> Story:
+def trace_file(
+    repository: Repository, path: str, is_excluded: Callable[[str], bool], limit: int | None = None
+) -> Story:
     past = Past(repository, is_excluded)
     path = path.rstrip("/") or "."
     if is_excluded(path) or path.startswith(("/", "../", ".git/")) or path == "..":
@@ -31,11 +33,12 @@ def trace_file(repository: Repository, path: str, is_excluded: Callable[[str], b
         if old := name_in_head(past, path):
             life.follow(past.head, old)
     turns = life.turns
-    if len(turns) > _MOST_MILESTONES - _FEWEST_CHANGES:
+    if not limit and len(turns) > _MOST_MILESTONES - _FEWEST_CHANGES:
         del turns[_MOST_MILESTONES - _FEWEST_CHANGES - 1 : -1]
     told = {each.commit for each in turns}
-    changes = [each for each in life.owners(_MOST_MILESTONES) if each.commit not in told]
-    shown = past.newest_first([*turns, *changes[: _MOST_MILESTONES - len(turns)]])
+    found = life.touches() if limit else life.owners(_MOST_MILESTONES)
+    changes = [each for each in found if each.commit not in told]
+    shown = past.newest_first([*turns, *changes[: limit or _MOST_MILESTONES - len(turns)]])
     omitted = len(life.names.keys() - {each.commit for each in shown} - repository.shallow_boundary)
     return Story(path, life.home or path, tuple(shown), omitted, tuple(past.remarks))
 
@@ -123,6 +126,14 @@ class _Life:
         rows.sort(key=lambda row: (bool(_NOT_PROSE_OR_CODE.search(row[1])), -int(row[0] or 0)))
         return [name for _, name in rows if self._may_tell(name)]
 
+    def touches(self) -> list[Milestone]:
+        """Newest first."""
+        return [
+            Milestone(commit, "changed", name)
+            for commit, name in self.names.items()
+            if commit not in self._past.ignored and not self._past.is_boundary(commit)
+        ]
+
     def owners(self, wanted: int) -> list[Milestone]:
         """Those that wrote most of its last version, or else the latest ones."""
         if not self._last_seen:
@@ -138,9 +149,5 @@ class _Life:
             for owner, name in shares or ()
         }
         if shares is None:
-            found |= {
-                each: Milestone(each, "changed", name)
-                for each, name in self.names.items()
-                if each not in past.ignored and not past.is_boundary(each)
-            }
+            found |= {each.commit: each for each in self.touches()}
         return list(found.values())

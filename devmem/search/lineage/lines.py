@@ -25,7 +25,12 @@ _Place = tuple[str, str, list[int]]
 
 
 def trace_lines(
-    repository: Repository, path: str, first: int, last: int, is_excluded: Callable[[str], bool]
+    repository: Repository,
+    path: str,
+    first: int,
+    last: int,
+    is_excluded: Callable[[str], bool],
+    limit: int | None = None,
 ) -> Story:
     past = Past(repository, is_excluded)
     subject = f"{path}:{first}" if first == last else f"{path}:{first}-{last}"
@@ -35,12 +40,12 @@ def trace_lines(
         trail.follow((past.head, home, numbers))
     found = trail.milestones()
     if not found and PARTIAL in past.remarks:
-        whole = trace_file(repository, home, is_excluded)
+        whole = trace_file(repository, home, is_excluded, limit)
         past.remark("These lines could not be traced, so this is the story of their file.")
         return Story(subject, path, whole.milestones, whole.omitted, tuple(past.remarks))
     ends = {*found[:1], *found[-1:]}
     kept = sorted(found, key=lambda each: (each not in ends, -trail.weights[each.commit]))
-    shown = tuple(each for each in found if each in kept[:_MOST_MILESTONES])
+    shown = tuple(each for each in found if limit or each in kept[:_MOST_MILESTONES])
     return Story(subject, path, shown, len(found) - len(shown), tuple(past.remarks))
 
 

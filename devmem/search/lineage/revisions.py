@@ -1,6 +1,7 @@
 """What happened to a definition while it stayed in one file."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -13,12 +14,15 @@ from devmem.search.lineage.formatting import likeness, weigh
 from devmem.search.lineage.lives import Life, Stay
 from devmem.search.lineage.past import Past
 
-_MOST_CHANGES = 3
-_MOST_CHECKED = 6
+_WEIGHTIEST = 2
+_SPARE_CHECKS = 3
 _MOST_RESTARTS = 5
 _MOST_LINES_REPLAYED = 200
 _CODE_TO_COMMENT = 4
 _LINE_WEIGHT = 25
+_DOCSTRING = re.compile(r"^\s*r?(\"{3}|'{3}).*?\1", re.DOTALL | re.MULTILINE)
+_DEPRECATION = re.compile(r"deprecat|obsolete", re.IGNORECASE)
+_WARNING = re.compile(r"\bwarn\w*\(\s*([\w.]*)")
 
 
 class Revision(Struct, frozen=True):
@@ -31,11 +35,13 @@ class Revision(Struct, frozen=True):
     name: str
     weight: int = 0
     may_deprecate: bool = False
+    changes_code: bool = True
     span: tuple[int, int] | None = None
     """Where the lines are still known to be those of the definition, so it need not be parsed."""
 
 
 def list_revisions(past: Past, definitions: Definitions, stay: Stay) -> list[Revision]:
+    """Newest first."""
     if len(stay.last.source) > _MOST_LINES_REPLAYED:
         return _surviving_revisions(past, stay.last)
     found: list[Revision] = []
@@ -47,12 +53,12 @@ def list_revisions(past: Past, definitions: Definitions, stay: Stay) -> list[Rev
                 is_exact = is_exact and all(_is_same_line(old[end], new[end]) for end in (0, -1))
                 above = next((row for row, line in enumerate(new) if not is_comment(line)), 0)
                 span = (start + above, start + len(new) - 1) if is_exact else None
-                found.append(_weighed(place, old, new, span))
+                found.append(_weighed(past, place, old, new, span))
                 continue
             # Git loses track of what moves within a file.
             before, after = _versions(definitions, place)
             if before and after:
-                found.append(_weighed(place, [*before.source], [*after.source], after.span))
+                found.append(_weighed(past, place, [*before.source], [*after.source], after.span))
                 site = before
                 break
         else:
@@ -76,7 +82,7 @@ def _surviving_revisions(past: Past, site: Site) -> list[Revision]:
             len(each.lines) * _LINE_WEIGHT,
             site.symbol.deprecated,
         )
-        for each in owners
+        for each in sorted(owners, key=lambda each: -each.time)
         if each.previous
         and each.commit not in past.ignored
         and not any(map(past.is_excluded, (each.path, each.previous[1])))
@@ -108,50 +114,107 @@ def _is_same_line(old: str, new: str) -> bool:
 
 
 def _weighed(
-    place: Revision, old: list[str], new: list[str], span: tuple[int, int] | None
+    past: Past, place: Revision, old: list[str], new: list[str], span: tuple[int, int] | None
 ) -> Revision:
-    code = ([line for line in side if not is_comment(line)] for side in (old, new))
     weight = weigh(old, new)
-    weight += weight and (_CODE_TO_COMMENT - 1) * weigh(*code)
-    return replace(place, weight=weight, may_deprecate=_warnings(new) > _warnings(old), span=span)
+    code_weight = weight and weigh(_code(old), _code(new))
+    return replace(
+        place,
+        weight=weight + (_CODE_TO_COMMENT - 1) * code_weight,
+        may_deprecate=_adds_deprecation(past, place, old, new),
+        changes_code=bool(code_weight),
+        span=span,
+    )
 
 
-def _warnings(lines: list[str]) -> int:
-    text = "".join(lines).lower()
-    return text.count("deprecat") + text.count("obsolete")
+def _code(lines: Sequence[str]) -> list[str]:
+    bare = _DOCSTRING.sub("", "\n".join(lines)).split("\n")
+    return [line for line in bare if not is_comment(line)]
+
+
+def _adds_deprecation(past: Past, place: Revision, old: Sequence[str], new: Sequence[str]) -> bool:
+    def notices(lines: Sequence[str]) -> int:
+        # Its own name may have the word in it.
+        text = re.sub(rf"\b{re.escape(last_part(place.name))}\b", "", "\n".join(lines))
+        return len(_DEPRECATION.findall(text))
+
+    if notices(new) > notices(old) or notices(_code(new)) > notices(_code(old)):
+        return True
+    before, after = (_WARNING.findall("\n".join(_code(side))) for side in (old, new))
+    if len(after) <= len(before):
+        return False
+    if notices(new) and not notices(_code(old)):
+        return True
+    # The warning may be a constant, which says what it is where it is made or imported.
+    constants = {each for each in after if each.isupper() and each not in before}
+    rows = (past.text(place.commit, place.path) or "").split("\n") if constants else []
+    return any(_DEPRECATION.search(row) for row in rows for each in constants if each in row)
 
 
 def choose(
-    definitions: Definitions, life: Life, revisions: list[Revision]
+    past: Past, definitions: Definitions, life: Life, revisions: list[Revision], limit: int | None
 ) -> tuple[list[Milestone], int]:
-    """Deprecations and the weightiest changes, and how many others there are."""
+    """Deprecations, the latest and the weightiest changes, and how many others there are.
+
+    `revisions` are newest first. With a `limit`, that many of the newest changes are taken.
+    """
     told = {each.commit for each in life.milestones}
-    rest = list({each.commit: each for each in revisions if each.commit not in told}.values())
+    rest = {each.commit: each for each in revisions if each.commit not in told}
     chosen = []
-    for revision in _possible_deprecations(life, rest):
-        old, new = _versions(definitions, revision)
-        if old and new and new.symbol.deprecated and not old.symbol.deprecated:
-            chosen.append(_milestone(new, "deprecated"))
-            rest.remove(revision)
-    changes: list[Milestone] = []
-    for revision in sorted(rest, key=lambda each: -each.weight)[:_MOST_CHECKED]:
-        if len(changes) == _MOST_CHANGES:
-            break
-        rest.remove(revision)
-        if revision.span:
-            changes.append(Milestone(revision.commit, "changed", revision.path, revision.span))
-            continue
-        old, new = _versions(definitions, revision)
-        if old and new and weigh(old.source, new.source):
-            changes.append(_milestone(new, "changed"))
-    return [*chosen, *changes], len(rest)
+    for revision in _possible_deprecations(life, list(rest.values())):
+        if deprecation := _deprecation(past, definitions, life, revision):
+            chosen.append(deprecation)
+            del rest[revision.commit]
+
+    def take(candidates: list[Revision], wanted: int) -> None:
+        enough = len(chosen) + wanted
+        for revision in candidates[: None if limit else wanted + _SPARE_CHECKS]:
+            if len(chosen) == enough:
+                return
+            del rest[revision.commit]
+            chosen.extend(filter(None, [_change(definitions, revision)]))
+
+    changes = list(rest.values())
+    take(changes, limit or 1)
+    if not limit:
+        shown = {each.commit for each in chosen}
+        if not any(each.changes_code for each in changes if each.commit in shown):
+            take([each for each in rest.values() if each.changes_code], 1)
+        take(sorted(rest.values(), key=lambda each: -each.weight), _WEIGHTIEST)
+    return chosen, len(rest)
+
+
+def _change(definitions: Definitions, revision: Revision) -> Milestone | None:
+    if revision.span:
+        return Milestone(revision.commit, "changed", revision.path, revision.span)
+    old, new = _versions(definitions, revision)
+    return _milestone(new, "changed") if old and new and weigh(old.source, new.source) else None
+
+
+def _deprecation(
+    past: Past, definitions: Definitions, life: Life, revision: Revision
+) -> Milestone | None:
+    if revision.span and not _has_members(life):
+        return Milestone(revision.commit, "deprecated", revision.path, revision.span)
+    old, new = _versions(definitions, revision)
+    if not old or not new:
+        return None
+    is_marked = new.symbol.deprecated and not old.symbol.deprecated
+    is_about_itself = new.symbol.deprecated or not _has_members(life)
+    if is_marked or (is_about_itself and _adds_deprecation(past, revision, old.source, new.source)):
+        return _milestone(new, "deprecated")
+    return None
+
+
+def _has_members(life: Life) -> bool:
+    return life.site.symbol.kind in ("class", "type")
 
 
 def _possible_deprecations(life: Life, revisions: list[Revision]) -> list[Revision]:
     # A large class mentions deprecation whenever one of its members is deprecated.
     was_deprecated = any(stay.last.symbol.deprecated for stay in life.stays)
-    hinted = [each for each in reversed(revisions) if each.may_deprecate]
-    return hinted if was_deprecated or len(hinted) <= 2 else []
+    hinted = [each for each in revisions if each.may_deprecate]
+    return hinted if was_deprecated or len(hinted) <= 2 or not _has_members(life) else []
 
 
 def _versions(definitions: Definitions, revision: Revision) -> tuple[Site | None, Site | None]:

@@ -3,11 +3,14 @@
 import re
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from itertools import dropwhile
 
 from msgspec.structs import replace
 
+from devmem.analysis.code.languages import is_parsed
 from devmem.base.text import counted, one_line
 from devmem.git.repository import Repository
+from devmem.git.trees import list_tree
 from devmem.records.lineage import Story
 from devmem.search.lineage.census import census
 from devmem.search.lineage.definitions import Definitions, Site, last_part
@@ -21,12 +24,18 @@ from devmem.search.lineage.words import near_words, word_story
 
 _MOST_STORIES = 12
 _MOST_IN_DETAIL = 3
+_MOST_MILESTONES = 8
 _PACKAGE = re.compile(r"^(?:package|namespace) ([\w.\\]+)", re.MULTILINE)
 
 
 def trace_symbol(
-    repository: Repository, name: str, is_excluded: Callable[[str], bool]
+    repository: Repository,
+    name: str,
+    is_excluded: Callable[[str], bool],
+    limit: int | None = None,
+    path: str = "",
 ) -> list[Story]:
+    """With a `limit`, at least that many of the newest commits. With a `path`, only in there."""
     past = Past(repository, is_excluded)
     name = name.strip().removesuffix("()")
     *owners, word = re.split(r"\.|::|#|->", name)
@@ -35,17 +44,26 @@ def trace_symbol(
     definitions = Definitions(past)
     lives, seen = census(past, definitions, word, past.head)
     lives.sort(key=_importance)
-    meant = _meant(past, lives, [owner for owner in owners if owner])
+    owners = [owner for owner in owners if owner]
+    if path:
+        housed = [life for life in lives if any(stay.last.path == path for stay in life.stays)]
+        if not (meant := _meant(past, housed, owners)):
+            elsewhere = dict.fromkeys(
+                f"{life.site.path}::{life.site.name}" for life in housed or lives
+            )
+            raise unknown(f"There is no {one_line(name)} in {one_line(path)}.", elsewhere)
+    else:
+        meant = _meant(past, lives, owners) or _exported(past, lives, owners)
     if not meant:
         if owners:
             seen = list(sightings(past, name, past.head))
         homes = {path for path, _ in grep(past, "-w", "-F", f"-e{name}")}
-        if story := word_story(past, name, seen, homes):
+        if story := word_story(past, name, seen, homes, limit):
             return [story]
         near = dict.fromkeys(life.site.name for life in lives) or near_words(past, word)
         limits = "".join(f" {remark}" for remark in past.remarks)
         raise unknown(f"There is no {one_line(name)} in this branch's history.{limits}", near)
-    stories = _tell(past, definitions, meant[:_MOST_STORIES])
+    stories = _tell(past, definitions, meant[:_MOST_STORIES], limit)
     if untold := len(meant) - len(stories):
         remark = f"{counted(untold, 'more definition')} not shown. Qualify the name to see one."
         stories[0] = replace(stories[0], remarks=(*stories[0].remarks, remark))
@@ -71,7 +89,26 @@ def _meant(past: Past, lives: list[Life], owners: list[str]) -> list[Life]:
     return sorted(found, key=lambda life: not fit(life.site.name, life.site))
 
 
-def _tell(past: Past, definitions: Definitions, lives: list[Life]) -> list[Story]:
+def _exported(past: Past, lives: list[Life], owners: list[str]) -> list[Life]:
+    """A package or module may offer what is defined elsewhere, as `pytest.warns` is."""
+    if not lives or not owners:
+        return []
+    paths = (path for path in list_tree(past.repository, past.head) if is_parsed(path))
+    modules = {
+        part.strip("_")
+        for path in paths
+        if not past.is_excluded(path)
+        for part in path.rpartition(".")[0].replace("-", "_").split("/")
+    }
+    inner = list(dropwhile(lambda owner: owner.strip("_") in modules, owners))
+    if inner:
+        return _meant(past, lives, inner)
+    return lives if any("." not in life.site.name for life in lives) else []
+
+
+def _tell(
+    past: Past, definitions: Definitions, lives: list[Life], limit: int | None
+) -> list[Story]:
     best = standing(lives[0].site.path)
     detailed = [life for life in lives[:_MOST_IN_DETAIL] if standing(life.site.path) <= best]
     notes = {life: _follow_renames(past, definitions, life) for life in detailed[:1]}
@@ -85,8 +122,11 @@ def _tell(past: Past, definitions: Definitions, lives: list[Life]) -> list[Story
                 past,
                 definitions,
                 life,
-                [each for job in jobs[life] for each in job.result()] if life in jobs else None,
+                [each for job in jobs[life][::-1] for each in job.result()]
+                if life in jobs
+                else None,
                 notes.get(life, []),
+                limit,
             )
             for life in lives
         ]
@@ -114,14 +154,28 @@ def _story(
     life: Life,
     revisions: list[Revision] | None,
     notes: list[str],
+    limit: int | None,
 ) -> Story:
     if revisions is not None:
         life.milestones += adoptions(past, definitions, life)
-    changes, omitted = choose(definitions, life, revisions or [])
+    changes, omitted = choose(past, definitions, life, revisions or [], limit)
     if revisions is None:
         notes = [*notes, "Changes to its body were not traced. Ask by qualified name or by line."]
     if not life.is_alive and all(each.change != "removed" for each in life.milestones):
-        notes = [*notes, "It is gone now, but the commit that removed it was not found."]
+        notes = [*notes, _whereabouts(past, life.site)]
     milestones = past.newest_first([*life.milestones[::-1], *changes])
+    if not limit and (excess := len(milestones) - _MOST_MILESTONES) > 0:
+        oldest_moves = [each for each in milestones[:-1] if each.change == "moved"][-excess:]
+        milestones = [each for each in milestones if each not in oldest_moves]
+        omitted += len(oldest_moves)
     site = life.site
     return Story(site.name, site.path, tuple(milestones), omitted, (*past.remarks, *notes))
+
+
+def _whereabouts(past: Past, site: Site) -> str:
+    """Of a definition that is not in HEAD's outline, though no commit was seen to remove it."""
+    homes = [path for path, _ in grep(past, "-w", "-F", f"-e{last_part(site.name)}")]
+    if not homes:
+        return "It is gone now, but the commit that removed it was not found."
+    home = site.path if site.path in homes else min(homes, key=standing)
+    return f"The name is still in {one_line(home)}, but this definition was not followed there."

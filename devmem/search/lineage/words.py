@@ -20,7 +20,9 @@ _MOST_MILESTONES = 6
 _NAMING_KINDS = ("source", "config", "manifest", "changelog")
 
 
-def word_story(past: Past, word: str, seen: Sequence[Sighting], homes: set[str]) -> Story | None:
+def word_story(
+    past: Past, word: str, seen: Sequence[Sighting], homes: set[str], limit: int | None
+) -> Story | None:
     """Told by the most important kind of file that has had it. `homes` have it now."""
     paths = homes | {mention.path for each in seen for mention in each.mentions}
     if not paths:
@@ -34,7 +36,7 @@ def word_story(past: Past, word: str, seen: Sequence[Sighting], homes: set[str])
         closer = list(sightings(past, word, past.head, sorted(paths)[:MOST_PATHS_REREAD]))
         found = list(_milestones(past, word, closer, paths))[::-1] or found
     ranked = sorted(found, key=lambda each: each.change == "changed")
-    shown = tuple(each for each in found if each in ranked[:_MOST_MILESTONES])
+    shown = tuple(each for each in found if limit or each in ranked[:_MOST_MILESTONES])
     named = [each.path for each in found[::-1] if each.path in homes]
     home = (named or sorted(homes & paths) or [each.path for each in found] or sorted(paths))[0]
     remark = "No definition of it was found, so this is when the word came and went."

@@ -119,3 +119,51 @@ def test_a_generated_twin_has_a_story_of_its_own(bare_repo, ask):
     bare_repo.commit("Drop", {"cart.py": None})
     assert changes(ask, "total") == [("Drop", "removed"), ("Add", "added")]
     assert ask.symbol("total")[1].path == "py_dist/cart.py"
+
+
+@pytest.mark.parametrize("lead", ["API(int) ", "extern API(char *) ", "API(int)\n"])
+def test_follows_a_function_whose_type_a_macro_wraps(bare_repo, ask, lead):
+    rest = "f_one(int a)\n{\n    return a;\n}\n"
+    bare_repo.commit("Add", {"a.c": f"int {rest}"})
+    bare_repo.commit("Export", {"a.c": lead + rest})
+    bare_repo.commit("Double", {"a.c": lead + rest.replace("a;", "2 * a;")})
+    assert changes(ask, "f_one") == [("Double", "changed"), ("Export", "changed"), ("Add", "added")]
+    assert ask.symbol("f_one")[0].remarks == ()
+
+
+def test_a_definition_that_went_inside_a_function_is_not_gone_yet(bare_repo, ask):
+    table, opening = "static const int marks[2] = {1, 2};\n", "int mark(int a)\n{\n"
+    use = "    return marks[a];\n}\n"
+    bare_repo.commit("Add", {"a.c": table + opening + use})
+    bare_repo.commit("Tuck", {"a.c": f"{opening}    {table}{use}"})
+    assert changes(ask, "marks") == [("Tuck", "moved"), ("Add", "added")]
+    assert "still in a.c" in ask.symbol("marks")[0].remarks[0]
+    bare_repo.commit("Drop", {"a.c": f"{opening}    return a;\n}}\n"})
+    assert changes(ask, "marks") == [("Drop", "removed"), ("Tuck", "moved"), ("Add", "added")]
+
+
+def test_the_latest_change_outranks_weightier_ones_and_moves(bare_repo, ask):
+    text = "def total():\n    start()\n"
+    bare_repo.commit("Add", {"a0.py": text})
+    for number in range(1, 7):
+        bare_repo.commit("Move", {f"a{number - 1}.py": None, f"a{number}.py": text})
+    for size in (5, 4, 3, 1):
+        text += f"    step{size}()\n" * size
+        bare_repo.commit(str(size), {"a6.py": text})
+    assert [title for title, _ in changes(ask, "total")] == ["1", "4", "5", *["Move"] * 4, "Add"]
+
+
+@pytest.mark.parametrize("note", ["Sums.", "Sums.\n\n    .. deprecated:: 3.0\n    "])
+@pytest.mark.parametrize("warning", ["warnings.warn(OLD_TOTAL)", 'log("total is deprecated")'])
+def test_a_new_warning_deprecates_even_after_a_note(bare_repo, ask, note, warning):
+    head = f'from .deprecated import OLD_TOTAL\n\ndef total():\n    """{note}"""\n'
+    bare_repo.commit("Add", {"a.py": f"{head}    return 1\n"})
+    bare_repo.commit("Warn", {"a.py": f"{head}    {warning}\n    return 1\n"})
+    assert changes(ask, "total") == [("Warn", "deprecated"), ("Add", "added")]
+
+
+def test_a_package_qualifies_what_it_offers_from_elsewhere(bare_repo, ask):
+    offer = {"shop/__init__.py": "from core.sums import *\n", "use.py": "shop.add_up()\n"}
+    bare_repo.commit("Add", {"core/sums.py": f"def add_up():\n    return 1\n{CART}", **offer})
+    assert ask.symbol("shop.add_up") == ask.symbol("add_up")
+    assert ask.symbol("shop.Cart.total") == ask.symbol("total")
