@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from msgspec import Struct
 
 from devmem.app.why.edits import Edits
-from devmem.app.why.passages import Passage, file_passages, message_passages
+from devmem.app.why.passages import Passage, file_passages, message_passages, without_lead_in
 from devmem.app.why.words import mentions, terms
 from devmem.pipeline.reasons import explains
 from devmem.records.change import Message
@@ -78,7 +78,7 @@ class _Judge:
         self._wanted = terms(focus.question or " ".join(self._names))
 
     def adds_to_title(self, passage: Passage) -> bool:
-        said = terms(re.sub(r"https?://\S+", "", passage.text))
+        said = terms(re.sub(r"https?://\S+", "", without_lead_in(passage.text)))
         if passage.origin == "changelog":
             return len(said) >= 2 and (passage.is_item or not passage.text.endswith(":"))
         least = 1 if passage.origin == "message" and not passage.is_item else 2

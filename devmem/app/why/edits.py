@@ -16,6 +16,7 @@ _COMMIT_BYTES = 4 << 20
 _MOST_PATHS = 2000
 _MOST_OF_A_KIND = 6
 _NEARBY_LINES = 40
+_KEY_MARKER = re.compile(r"-{4} ?(BEGIN|END) [A-Z\d ]{0,30}PRIVATE KEY")
 
 
 class Edit(Struct, frozen=True):
@@ -26,6 +27,17 @@ class Edit(Struct, frozen=True):
     lines: Sequence[str]
     added: frozenset[int]
     removed: dict[int, str]
+
+    def key_lines(self) -> set[int]:
+        """Those inside a private key, whose markers may be far from the lines that changed."""
+        inside: set[int] = set()
+        opening = 0
+        for number, line in enumerate(self.lines, 1):
+            if "PRIVATE KEY" in line and (markers := _KEY_MARKER.findall(line)):
+                if opening and markers[0] == "END":
+                    inside.update(range(opening + 1, number))
+                opening = number if markers[-1] == "BEGIN" else 0
+        return inside
 
     def removed_near(self, span: range) -> set[str]:
         """The words that a passage at `span` may have replaced."""

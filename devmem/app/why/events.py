@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from devmem.analysis.message import parse_message
 from devmem.app.why.choosing import Focus, choose
 from devmem.app.why.edits import Edits
-from devmem.app.why.passages import QUOTE_LENGTH, Passage
+from devmem.app.why.passages import QUOTE_LENGTH, Passage, without_lead_in
 from devmem.app.workspace import Workspace
 from devmem.base.globs import matcher
 from devmem.base.text import one_line, printable
@@ -124,6 +124,8 @@ def _secrets_around(text: str, passage: Passage | None, edits: Edits) -> set[str
     odd = [word for word in set(re.findall(r"[^\W_]{6,}", text)) if not word.isalpha()][:20]
     known: set[str] = set()
     for edit in edits.seen():
+        for number in edit.key_lines() if odd else ():
+            known.update(re.findall(r"[A-Za-z\d+/=]{16,}", edit.lines[number - 1]))
         numbers = [n for n in sorted(edit.added) if any(word in edit.lines[n - 1] for word in odd)]
         spans = [(number, number) for number in numbers[:5]]
         spans += [passage.lines] if passage and passage.path == edit.path else []
@@ -137,6 +139,7 @@ def _secrets_around(text: str, passage: Passage | None, edits: Edits) -> set[str
 def _quoted(text: str, known: set[str] | None = None) -> str:
     # Redacted before it is cut, since half a secret is not recognised.
     text = redact(printable(text[:_MESSAGE_LENGTH]), known=known or ()).text.strip()
+    text = without_lead_in(text) or text
     if len(text) <= QUOTE_LENGTH + 20:
         return text
     sentences = text[:QUOTE_LENGTH].rpartition(". ")[0]

@@ -15,6 +15,8 @@ from devmem.pipeline.reasons import is_reworded
 Origin = Literal["prompt", "message", "changelog", "merge", "docs", "comment", "model"]
 QUOTE_LENGTH = 600
 _MOST_PER_FILE = 200
+_LONGEST_LEAD_IN = 10
+_SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)[.!?][)\"']? |\n")
 _ITEM = re.compile(r"\s*(?:[-*+]|\d{1,2}[.)])\s+(?=\S)")
 # Headings, rules, directives, tables, footnotes, check lists and front matter.
 _FURNITURE = re.compile(
@@ -90,10 +92,10 @@ def file_passages(edit: Edit) -> list[Passage]:
     # Changelogs are long, and grow in one place.
     start = _paragraph_start(edit.lines, min(edit.added)) if origin == "changelog" else 0
     rows = edit.lines[start : max(edit.added) + 20]
-    passages = []
+    passages, key_lines = [], edit.key_lines()
     for block in _blocks(list(comment_rows(rows)) if origin == "comment" else rows, start):
         span = range(block.first, block.last + 1)
-        if 2 * len(edit.added.intersection(span)) < len(span):
+        if 2 * len(edit.added.intersection(span)) < len(span) or not key_lines.isdisjoint(span):
             continue
         text = block.text
         written = " ".join(edit.lines[number - 1] for number in span if number in edit.added)
@@ -103,6 +105,18 @@ def file_passages(edit: Edit) -> list[Passage]:
             lines = (block.first, block.last)
             passages.append(Passage(origin, text, edit.path, lines, bool(block.marker)))
     return passages[:_MOST_PER_FILE]
+
+
+def without_lead_in(text: str) -> str:
+    """Without last words such as "This input:", which announce what is not quoted."""
+    text = text.rstrip()
+    while text.endswith(":"):
+        start = max((found.end() for found in _SENTENCE_END.finditer(text)), default=0)
+        last = text[start:]
+        if _BECAUSE.search(last) or len(last.split()) > _LONGEST_LEAD_IN:
+            return f"{text.rstrip(': ')} …"
+        text = text[:start].rstrip()
+    return text
 
 
 def _is_code(block: _Block) -> bool:

@@ -1,4 +1,7 @@
+import base64
 import json
+import random
+import textwrap
 
 import pytest
 
@@ -151,3 +154,27 @@ def test_in_a_large_commit_the_comment_at_a_line_beats_the_message(shop):
     shop.commit("Start payments\n\nCustomers asked to pay online.", files)
     assert reason(shop, "src/pay.py:2")[0] == "The bank hangs up after a minute."
     assert reason(shop, "src/part1.py:1")[0] == "Customers asked to pay online."
+
+
+@pytest.mark.parametrize("header", [[], ["Proc-Type: 4,ENCRYPTED", ""]])
+@pytest.mark.parametrize(
+    ("path", "prefix"),
+    [("CHANGES.md", ""), ("docs/keys.md", ""), ("notes.txt", ""), ("a.py", "# "), ("a.c", "// ")],
+)
+def test_a_key_whose_body_alone_changed_is_not_quoted(shop, path, prefix, header):
+    for seed in (1, 2):
+        body = textwrap.wrap(base64.b64encode(random.Random(seed).randbytes(600)).decode(), 64)
+        begin, end = (f"-----{word} RSA PRIVATE" + " KEY-----" for word in ("BEGIN", "END"))
+        rows = [begin, *header, *body[:4], "", *body[4:8], "", *body[8:], end]
+        commit = shop.commit("Rotate", {path: "".join(f"{prefix}{row}\n" for row in rows)})
+    for target in (path, f"{path}:{len(header) + 8}", commit):
+        said = shop.devmem("why", target, "--json").stdout
+        assert not any(row[:20] in said for row in body)
+
+
+@pytest.mark.parametrize(
+    ("before", "quoted"), [("Banks refuse fractions. ", "Banks refuse fractions."), ("", None)]
+)
+def test_a_quotation_does_not_end_on_a_lead_in(shop, round_totals, before, quoted):
+    round_totals(f"Round totals\n\n{before}Take this input:\n\n    cart_total([0.1, 0.2]);")
+    assert reason(shop)[0] == quoted
