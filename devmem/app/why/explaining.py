@@ -11,7 +11,7 @@ from devmem.app.searching import search_history
 from devmem.app.why.choosing import Focus
 from devmem.app.why.events import Event, Lead, events_of
 from devmem.app.why.merges import merges_behind
-from devmem.app.why.targets import Name, Place, Question, readings
+from devmem.app.why.targets import Commit, Name, Place, Question, readings
 from devmem.app.workspace import Workspace
 from devmem.base.errors import DevmemError
 from devmem.base.globs import matcher
@@ -28,6 +28,8 @@ class Account(Struct, frozen=True):
     path: str
     events: tuple[Event, ...]
     omitted: int = 0
+    remarks: tuple[str, ...] = ()
+    """What to know before reading its events."""
 
 
 class Explanation(Struct, frozen=True):
@@ -50,10 +52,12 @@ def explain(
     if isinstance(meant, Question):
         return _of_question(workspace, meant.text, limit or BEST_FEW)
     workspace.repository.require_head()
+    if isinstance(meant, Commit):
+        return _of_commit(workspace, meant.id)
     errors = []
     for reading in meant:
         try:
-            stories = _trace(workspace.repository, reading, matcher(workspace.exclusions))
+            stories = _trace(workspace.repository, reading, matcher(workspace.exclusions), limit)
         except DevmemError as error:
             errors.append(error)
         else:
@@ -69,20 +73,28 @@ def _of_question(workspace: Workspace, question: str, limit: int) -> Explanation
     return Explanation(question, True, (account,), found.remarks)
 
 
+def _of_commit(workspace: Workspace, commit: str) -> Explanation:
+    events = events_of(workspace, [Lead(commit, Focus())], merges_behind(workspace, [commit]))
+    return Explanation(f"commit {commit[:8]}", False, (Account("", "", tuple(events)),), ())
+
+
 def _trace(
-    repository: Repository, reading: Place | Name, is_excluded: Callable[[str], bool]
+    repository: Repository,
+    reading: Place | Name,
+    is_excluded: Callable[[str], bool],
+    limit: int | None,
 ) -> list[Story]:
     if isinstance(reading, Name):
         from devmem.search.lineage.symbols import trace_symbol
 
-        return trace_symbol(repository, reading.text, is_excluded)
+        return trace_symbol(repository, reading.text, is_excluded, limit, reading.path)
     if reading.lines:
         from devmem.search.lineage.lines import trace_lines
 
-        return [trace_lines(repository, reading.path, *reading.lines, is_excluded)]
+        return [trace_lines(repository, reading.path, *reading.lines, is_excluded, limit)]
     from devmem.search.lineage.files import trace_file
 
-    return [trace_file(repository, reading.path, is_excluded)]
+    return [trace_file(repository, reading.path, is_excluded, limit)]
 
 
 def _of_code(
@@ -103,6 +115,7 @@ def _of_code(
             story.path,
             tuple(event for _, event in zip(shown, events, strict=False)),
             story.omitted + len(story.milestones) - len(shown),
+            story.remarks,
         )
         for story, shown in zip(stories, leads, strict=True)
     )

@@ -7,12 +7,15 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from devmem.analysis.code.languages import is_parsed
 from devmem.analysis.kinds import kind_of
 from devmem.base.errors import DevmemError, UsageError
 from devmem.git.repository import Repository
 
 # A column may follow, as compilers print it.
 _LINES = re.compile(r"(.+?):(\d{1,12})(?:-(\d{1,12})|:\d+)?:?")
+_COMMIT_ID = re.compile(r"[0-9a-fA-F]{7,64}")
+_NAME_IN_FILE = re.compile(r"(\S+?)::(\S+)")
 _EXTENSION = re.compile(r"\.[A-Za-z]\w{0,7}$", re.ASCII)
 _CJK = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 
@@ -25,6 +28,12 @@ class Place(Struct, frozen=True):
 
 class Name(Struct, frozen=True):
     text: str
+    path: str = ""
+    """The file that it is in, if that was said."""
+
+
+class Commit(Struct, frozen=True):
+    id: str
 
 
 class Question(Struct, frozen=True):
@@ -33,11 +42,19 @@ class Question(Struct, frozen=True):
 
 def readings(
     repository: Repository, words: Sequence[str], cwd: Path
-) -> Question | list[Place | Name]:
+) -> Question | Commit | list[Place | Name]:
     """What the words may mean, likeliest first: `app.json` is a file or a method."""
     text = " ".join(words).strip()
     if not text:
         raise UsageError("why needs a path, a symbol or a question. See `devmem why --help`.")
+    if not os.path.lexists(cwd / text):
+        if _COMMIT_ID.fullmatch(text) and (commit := repository.resolve(text)):
+            return Commit(commit)
+        if (housed := _NAME_IN_FILE.fullmatch(text)) and is_parsed(housed[1]):
+            homes = _from_root(repository, housed[1], cwd)
+            if not homes:
+                raise DevmemError(f"{housed[1]} is outside this repository.")
+            return [Name(housed[2].removesuffix("()"), home) for home in homes]
     numbered = _LINES.fullmatch(text)
     typed = numbered[1] if numbered and not os.path.lexists(cwd / text) else text
     paths = _from_root(repository, typed, cwd)

@@ -53,6 +53,8 @@ def run(arguments: Namespace) -> None:
         print_json(found | ({"answer": answer} if arguments.answer else {}))
     elif explanation.events:
         page("\n\n".join(_paragraphs(explanation, answer)) + "\n")
+        if not explanation.is_question:
+            return  # Its remarks are under the headings.
     else:
         say(f"No commit explains {one_line(explanation.target, 80)!r}.")
     for each in explanation.remarks:
@@ -73,9 +75,11 @@ def _paragraphs(explanation: Explanation, answer: str | None) -> Iterator[str]:
     if answer:
         yield "\n".join([paint("A model's answer", "bold"), *_wrapped(answer, 0)])
     for account in explanation.accounts:
-        if not explanation.is_question:
+        if account.subject and not explanation.is_question:
             place = "" if account.subject.startswith(account.path) else f"  {account.path}"
-            yield paint(account.subject, "bold") + (place and paint(place, "dim"))
+            heading = paint(account.subject, "bold") + (place and paint(place, "dim"))
+            remarks = (line for each in account.remarks for line in _wrapped(each, 0))
+            yield "\n".join([heading, *remarks])
         yield from ("\n".join(_event_lines(event, account)) for event in account.events)
         if account.omitted:
             yield paint(f"{counted(account.omitted, 'other change')} not shown.", "dim")

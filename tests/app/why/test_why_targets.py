@@ -90,3 +90,35 @@ def test_a_question_imports_nothing_heavy(shop, round_totals):
     imported = {line.split("|")[-1].strip() for line in shop.run(*command).stderr.splitlines()}
     assert "devmem.app.why.choosing" in imported
     assert not imported & {"jinja2", "pygit2", "ast_grep_py", "mistune", "openai"}
+
+
+@pytest.mark.parametrize("target", ["cart_total", "src/cart.py", "src/cart.py:2"])
+def test_a_larger_limit_shows_the_rest(shop, target):
+    for number in range(10):
+        text = f"def cart_total(prices):\n    total = sum(prices) + {number}\n    return total\n"
+        shop.commit(f"Add {number}", {"src/cart.py": text})
+    assert shop.json("why", target)["omitted"]
+    found = shop.json("why", target, "-n", "100")
+    assert (len(found["events"]), found["omitted"]) == (11, 0)
+
+
+def test_a_commit_id_gives_that_commit_and_its_reason(shop, round_totals):
+    commit = round_totals("Round totals\n\nBanks refuse fractions.")
+    (event,) = shop.json("why", commit[:8])["events"]
+    assert (event["commit"], event["reason"]) == (commit, "Banks refuse fractions.")
+    assert shop.devmem("why", commit).stdout.startswith(commit[:8])
+
+
+def test_a_file_narrows_a_name(shop):
+    shop.commit("Count wishes", {"src/wishes.py": "def cart_total(wishes):\n    return 0\n"})
+    events = shop.json("why", "src/wishes.py::cart_total")["events"]
+    assert [each["title"] for each in events] == ["Count wishes"]
+    assert "src/cart.py::cart_total" in shop.devmem("why", "a.py::cart_total", status=1).stderr
+
+
+def test_a_remark_stands_under_the_heading(shop):
+    shop.git("mv", "src/cart.py", "src/basket.py")
+    shop.git("commit", "-qm", "Rename")
+    done = shop.devmem("why", "src/cart.py")
+    assert done.stdout.splitlines()[1] == "It was renamed to src/basket.py."
+    assert done.stderr == ""
