@@ -5,6 +5,7 @@ uv run python benchmarks/asking.py FLASK_CLONE [--repowise PROGRAM] [--large GIT
 
 import argparse
 import resource
+import shutil
 import sqlite3
 import subprocess
 import sys
@@ -34,12 +35,10 @@ def read_all_patches(copy):
 
 
 def first_index(copy):
-    """Seconds until 1,000 commits can be found, and until all can."""
+    """Seconds from the start of `install` until 1,000 commits can be found, and until all can."""
     index, start, early = copy.path / ".git/devmem/index/history.db", time.perf_counter(), None
-    # With the hooks' worker absent, `wait` does the work here, where its memory can be seen.
-    (copy.path / ".git/devmem").mkdir()
-    (copy.path / ".git/devmem/numbers").touch()
-    with subprocess.Popen(["devmem", "wait"], cwd=copy.path) as indexer:
+    command = ["sh", "-c", "devmem install >/dev/null && devmem wait"]
+    with subprocess.Popen(command, cwd=copy.path) as indexer:
         while early is None and indexer.poll() is None:
             time.sleep(0.05)
             with (
@@ -91,6 +90,9 @@ def beside_peer(source, folder, repowise, own_times):
 def on_large(source, folder, flask):
     copy = Copy(source, folder / "large")
     early, whole = first_index(copy)
+    # Once more in the foreground, where its memory can be seen.
+    shutil.rmtree(copy.path / ".git/devmem/index")
+    copy.run("devmem", "wait")
     peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1000
     git = read_all_patches(copy)
     count = copy.git("rev-list", "--count", "HEAD")

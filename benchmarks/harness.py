@@ -31,7 +31,7 @@ class Copy:
 
     def run(self, *command):
         done = subprocess.run(
-            command, cwd=self.path, stdin=subprocess.DEVNULL, capture_output=True, text=True
+            command, cwd=self.path, stdin=subprocess.DEVNULL, capture_output=True, errors="replace"
         )
         if done.returncode:
             raise SystemExit(f"{command} failed:\n{done.stdout}{done.stderr}")

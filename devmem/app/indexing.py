@@ -54,7 +54,10 @@ def update_index(workspace: Workspace, *, patience: float = 0, deadline: float =
         is_excluded = matcher(workspace.exclusions)
         plan(connection, repository, repository.require_head())
         while time.monotonic() < deadline and fill(connection, repository, is_excluded, size):
-            size = min(size * 5, _LARGEST_BATCH if deadline == math.inf else 1000)
+            size = min(
+                size * 3 if size == _FIRST_BATCH else size * 6,
+                _LARGEST_BATCH if deadline == math.inf else 1000,
+            )
         _index_builds(connection, workspace)
 
     # Looking again after letting go catches the work of whoever found the lock taken.

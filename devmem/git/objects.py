@@ -4,6 +4,7 @@ import subprocess
 from typing import IO, Self, cast
 
 from devmem.git.gateway import GitError
+from devmem.git.history import lines
 from devmem.git.repository import Repository
 
 
@@ -12,6 +13,7 @@ class Objects:
         self._repository = repository
         self._batches: dict[str, subprocess.Popen[bytes]] = {}
         self._absent: set[str] = set()
+        self._unsurveyed: list[str] = []
 
     def __enter__(self) -> Self:
         return self
@@ -22,20 +24,30 @@ class Objects:
             process.communicate()
 
     def survey(self, *commits: str) -> None:
-        """Learn which blobs of these commits a partial clone lacks.
-
-        Asked for one of those, git would download it or, forbidden to, die.
-        """
+        """Name the commits whose blobs will be asked for, in case a partial clone lacks some."""
         if self._repository.is_partial:
-            listing = self._repository.git.run(
-                "rev-list", "--objects", "--no-object-names", "--missing=print",
-                *(f"{commit}^{{tree}}" for commit in commits),
-            )  # fmt: skip
-            self._absent |= {line[1:] for line in listing.split() if line.startswith("?")}
+            self._unsurveyed += commits
 
     def size(self, blob: str) -> int | None:
         """None if this clone does not have it."""
-        return None if blob in self._absent else self._request("--batch-check", blob)[0]
+        if blob in self._absent:
+            return None
+        try:
+            return self._request("--batch-check", blob)[0]
+        except GitError:
+            # Forbidden to download a blob, an older git dies. So learn them all, once.
+            self._find_absent()
+            if blob in self._absent:
+                return None
+            raise
+
+    def _find_absent(self) -> None:
+        trees, self._unsurveyed = [f"{commit}^{{tree}}" for commit in self._unsurveyed], []
+        listing = self._repository.git.run(
+            "rev-list", "--objects", "--no-object-names", "--missing=print", "--stdin",
+            stdin=lines(trees),
+        )  # fmt: skip
+        self._absent |= {line[1:] for line in listing.split() if line.startswith("?")}
 
     def read(self, blob: str, limit: int) -> bytes | None:
         """None if this clone does not have it, or it is over `limit` bytes."""
