@@ -8,7 +8,8 @@ from devmem.git.repository import Repository
 from devmem.git.trees import diff_trees, list_tree
 
 NOTES_REF = "refs/notes/devmem"
-_ATTEMPTS = 6
+_RETRY_SECONDS = 30
+_RETRIES_IN_PLACE = 6
 
 
 def notes_tip(repository: Repository) -> str | None:
@@ -40,7 +41,8 @@ def write_notes(repository: Repository, notes: Mapping[str, str]) -> None:
     `git notes add` drops a concurrent writer's notes. fast-import refuses to, and we try again.
     """
     body = b"".join(f"N inline {commit}\n".encode() + _data(text) for commit, text in notes.items())
-    for attempt in range(1, _ATTEMPTS + 1):
+    deadline, standstills = time.monotonic() + _RETRY_SECONDS, 0
+    while True:
         tip = notes_tip(repository)
         header = f"commit {NOTES_REF}\ncommitter devmem <devmem@invalid> {int(time.time())} +0000\n"
         parent = f"from {tip}\n" if tip else ""
@@ -48,9 +50,11 @@ def write_notes(repository: Repository, notes: Mapping[str, str]) -> None:
         try:
             repository.git.run("fast-import", "--quiet", "--done", stdin=stream)
         except GitError:
-            if attempt == _ATTEMPTS:
+            # Losing a race is no reason to give up. Failing while the ref stands still is.
+            standstills += notes_tip(repository) == tip
+            if standstills > _RETRIES_IN_PLACE or time.monotonic() > deadline:
                 raise
-            time.sleep(0.02 * attempt)
+            time.sleep(0.02 * standstills)
         else:
             return
 
