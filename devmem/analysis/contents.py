@@ -9,7 +9,8 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from devmem.analysis.kinds import looks_generated
-from devmem.analysis.snapshot import MAX_FILE_BYTES, Snapshot, to_text
+from devmem.analysis.snapshot import MAX_FILE_BYTES, Snapshot
+from devmem.base.text import is_binary, to_text
 from devmem.git.trees import SUBMODULE, Delta
 from devmem.records.change import FileKind
 from devmem.redact.secrets import Redacted, redact
@@ -80,7 +81,7 @@ def _read(snapshot: Snapshot, file: Contents) -> None:
             (entry and snapshot.objects.read(entry.blob, MAX_FILE_BYTES)) or b""
             for entry in (old, new)
         )
-        if b"\0" in before[:8000] or b"\0" in after[:8000]:
+        if is_binary(before) or is_binary(after):
             file.unread = "binary"
             return
         file.old, file.new = before, after

@@ -14,7 +14,7 @@ from devmem.analysis.contents import Contents
 from devmem.analysis.headings import changed_places
 from devmem.analysis.hunks import Hunk, find_hunks, patch_lines
 from devmem.analysis.manifests.read import dependency_changes, is_manifest, read_manifest
-from devmem.analysis.snapshot import to_text
+from devmem.base.text import to_text
 from devmem.git.trees import EXECUTABLE, SUBMODULE, SYMLINK, Delta
 from devmem.records.build import FileStatus
 from devmem.records.change import FileChange, ImportEdge, Line, MaskedSecret

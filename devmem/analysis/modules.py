@@ -7,8 +7,8 @@ from collections.abc import Mapping, Sequence
 from devmem.analysis.code.languages import is_parsed
 from devmem.analysis.code.outline import read_outline
 from devmem.analysis.kinds import language, looks_generated
-from devmem.analysis.snapshot import Snapshot, to_text
-from devmem.base.text import one_line
+from devmem.analysis.snapshot import Snapshot
+from devmem.base.text import one_line, to_text
 from devmem.records.code import Outline
 from devmem.records.project import KeyFile, Marker, ModuleDigest
 from devmem.redact.secrets import redact

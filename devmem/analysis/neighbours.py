@@ -6,7 +6,8 @@ from os.path import commonprefix
 
 from devmem.analysis.code.outline import read_outline
 from devmem.analysis.kinds import language
-from devmem.analysis.snapshot import Snapshot, to_text
+from devmem.analysis.snapshot import Snapshot
+from devmem.base.text import to_text
 from devmem.records.change import Event, FileChange, Mention
 
 _MAX_NAMES = 24

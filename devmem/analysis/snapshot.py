@@ -11,6 +11,7 @@ from devmem.analysis.manifests.read import read_manifest
 from devmem.base.errors import DevmemError
 from devmem.base.globs import matcher
 from devmem.base.settings import TEAM_FILE, check_layer, globs_of, parse_object
+from devmem.base.text import to_text
 from devmem.git.objects import Objects
 from devmem.git.repository import Repository
 from devmem.git.trees import SUBMODULE, SYMLINK, list_tree
@@ -22,10 +23,6 @@ MAX_FILE_BYTES = 1 << 20
 _MARKED_GENERATED = re.compile(
     r"^(\S+)[^#\n]*\slinguist-(?:generated|vendored)(?:=true)?(?:\s|$)", re.MULTILINE
 )
-
-
-def to_text(content: bytes) -> str:
-    return content.decode("utf-8-sig", errors="replace")
 
 
 class Snapshot:

@@ -32,11 +32,11 @@ def use_index(workspace: Workspace, job: Callable[[sqlite3.Connection], T]) -> T
 
 
 def is_current(connection: sqlite3.Connection, workspace: Workspace, head: str) -> bool:
+    waiting, total = progress(connection)
     return (
         known_ancestry(connection, head) is not None
-        and not progress(connection)[0]
-        and fact(connection, "builds")
-        == f"{notes_tip(workspace.repository)} {progress(connection)[1]}"
+        and not waiting
+        and fact(connection, "builds") == f"{notes_tip(workspace.repository)} {total}"
     )
 
 

@@ -8,6 +8,15 @@ _CONTROL = r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]"
 _UNPRINTABLE = re.compile(f"{_ESCAPE_SEQUENCE}|{_CONTROL}")
 
 
+def to_text(content: bytes) -> str:
+    return content.decode("utf-8-sig", errors="replace")
+
+
+def is_binary(content: bytes) -> bool:
+    """As git judges it."""
+    return b"\0" in content[:8000]
+
+
 def printable(text: str) -> str:
     """`text` without terminal escapes or control characters."""
     return _UNPRINTABLE.sub("", text)

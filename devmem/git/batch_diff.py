@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from devmem.git.history import RawCommit, lines
 from devmem.git.repository import Repository
-from devmem.git.trees import Delta, Entry
+from devmem.git.trees import Delta, read_delta
 
 
 def touched_files(repository: Repository, commits: Sequence[RawCommit]) -> dict[str, list[Delta]]:
@@ -21,11 +21,8 @@ def touched_files(repository: Repository, commits: Sequence[RawCommit]) -> dict[
     deltas: list[Delta] = []
     fields = iter(output.split("\0")[:-1])
     for field in fields:
-        if not field.startswith(":"):
+        if field.startswith(":"):
+            deltas.append(read_delta(field, fields))
+        else:
             deltas = touched.setdefault(field, [])
-            continue
-        old_mode, new_mode, old_blob, new_blob, status = field[1:].split()
-        old = Entry(next(fields), old_mode, old_blob)
-        new = Entry(next(fields) if status[0] == "R" else old.path, new_mode, new_blob)
-        deltas.append(Delta(None if status == "A" else old, None if status == "D" else new))
     return touched

@@ -51,18 +51,16 @@ def diff_trees(
         "diff-tree", *PLAIN_DIFF, "-z", "--raw", "--no-abbrev", "--no-commit-id",
         "-M50%" if similar else "-M100%", "-l1000", parent or "--root", commit, "--",
     )  # fmt: skip
-    return list(_deltas(iter(output.split("\0")[:-1])))
+    fields = iter(output.split("\0")[:-1])
+    return [read_delta(header, fields) for header in fields]
 
 
-def _deltas(fields: Iterator[str]) -> Iterator[Delta]:
-    for header in fields:
-        old_mode, new_mode, old_blob, new_blob, status = header[1:].split()
-        old_path = next(fields)
-        new_path = next(fields) if status[0] == "R" else old_path
-        yield Delta(
-            None if status == "A" else Entry(old_path, old_mode, old_blob),
-            None if status == "D" else Entry(new_path, new_mode, new_blob),
-        )
+def read_delta(header: str, fields: Iterator[str]) -> Delta:
+    """One record of `--raw -z`. Its one or two paths are taken from `fields`."""
+    old_mode, new_mode, old_blob, new_blob, status = header[1:].split()
+    old = Entry(next(fields), old_mode, old_blob)
+    new = Entry(next(fields) if status[0] == "R" else old.path, new_mode, new_blob)
+    return Delta(None if status == "A" else old, None if status == "D" else new)
 
 
 def patch_id(repository: Repository, base: str | None, commit: str) -> str:

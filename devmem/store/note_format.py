@@ -6,6 +6,7 @@ from collections.abc import Mapping
 import msgspec
 
 from devmem.base.errors import DevmemError
+from devmem.base.text import to_text
 from devmem.records.build import FORMAT, SECTIONS, Build, BuildData
 
 MAX_NOTE_BYTES = 2 << 20
@@ -40,7 +41,7 @@ def write_note(build: Build, heading: str) -> str:
 
 def read_note(content: bytes | None, commit: str) -> Build:
     """`content` is None for a note that is too big or not in this clone."""
-    text = (content or b"").decode("utf-8-sig", errors="replace").replace("\r\n", "\n")
+    text = to_text(content or b"").replace("\r\n", "\n")
     body, opened, rest = text.rpartition(_OPEN)
     block = rest.partition(_CLOSE)[0]
     try:

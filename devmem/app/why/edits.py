@@ -7,6 +7,7 @@ from itertools import compress
 from msgspec import Struct
 
 from devmem.analysis.kinds import kind_of
+from devmem.base.text import is_binary, to_text
 from devmem.git.objects import Objects
 from devmem.git.trees import SUBMODULE, SYMLINK, Delta
 from devmem.records.change import FileKind
@@ -82,10 +83,10 @@ class Edits:
             if is_closed or kind_of(entry.path) in ("secret", "generated", "lock"):
                 return None
             content = self._objects.read(entry.blob, min(_FILE_BYTES, self._room))
-            if content is None or b"\0" in content[:8000]:
+            if content is None or is_binary(content):
                 return None
             self._room -= len(content)
-            texts.append(content.decode("utf-8-sig", errors="replace").split("\n"))
+            texts.append(to_text(content).split("\n"))
         old, new = texts[0] if delta.old else [], texts[-1] if delta.new else []
         added, removed = _differences(old, new)
         return Edit(delta.path, kind_of(delta.path), new, frozenset(added), removed)
