@@ -2,7 +2,6 @@
 
 import sqlite3
 import time
-from collections.abc import Iterable
 
 from msgspec import Struct
 
@@ -51,17 +50,6 @@ def search_history(
         _catch_up(workspace)
         found = use_index(workspace, lambda connection: answer(connection, insist=True))
     return found or Found([])
-
-
-def merges_of(workspace: Workspace, commits: Iterable[str]) -> dict[str, str]:
-    """The merge that brought each in, as far as the index knows."""
-    if not workspace.place.history_index.exists():
-        return {}
-    select, ids = "SELECT id, merge FROM documents WHERE id = ? AND merge != ''", list(commits)
-    return use_index(
-        workspace,
-        lambda connection: dict(row for each in ids for row in connection.execute(select, [each])),
-    )
 
 
 def _catch_up(workspace: Workspace) -> None:
