@@ -11,6 +11,7 @@ if [ "$devmem_hook" = post-rewrite ]; then
   devmem_wake "$rewritten"
   if [ -x "$previous" ]; then printf '%s' "$rewritten" | "$previous" "$@" || exit; fi
 else
+  devmem_remote=${1:-}
   devmem_wake ''
   if [ -x "$previous" ]; then
     "$previous" "$@" || exit

@@ -21,6 +21,10 @@ devmem_wake() {
         git rev-parse HEAD
       fi
       ;;
+    pre-push)
+      # A URL in place of a name may hold a password.
+      case ${devmem_remote:-} in *[:/]*) echo push ;; *) printf 'push %s\n' "${devmem_remote:-}" ;; esac
+      ;;
     esac
     printf '%send\n' "$1"
   } >>"$devmem_state/inbox/$$" || return 0

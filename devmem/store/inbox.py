@@ -23,6 +23,8 @@ class Letter(Struct, frozen=True):
     made: tuple[str, ...]
     rewritten: tuple[tuple[str, str], ...]
     """Old and new commit."""
+    pushed_to: str | None
+    """From pre-push: the remote's name, or empty if the hook could not tell."""
 
 
 def read_inbox(place: Place) -> list[Letter]:
@@ -36,8 +38,9 @@ def read_inbox(place: Place) -> list[Letter]:
                 root = Path(where[1])
                 made = re.findall(r"^made ([0-9a-f]{40,64})$", text, re.MULTILINE)
                 pairs = re.findall(r"^([0-9a-f]{40,64}) ([0-9a-f]{40,64})\b", text, re.MULTILINE)
-                letter = Letter(file, root, root / where[2], tuple(made), tuple(pairs))
-                letters.append((written, letter))
+                push = re.search(r"^push ?(.*)$", text, re.MULTILINE)
+                facts = tuple(made), tuple(pairs), push[1] if push else None
+                letters.append((written, Letter(file, root, root / where[2], *facts)))
             elif time.time() - written > _ABANDONED_AFTER:
                 file.unlink()
     return [letter for _, letter in sorted(letters, key=lambda pair: pair[0])]

@@ -15,6 +15,8 @@ class Place:
         self.dir = common_dir / "devmem"
         self.config = self.dir / "config.json"
         self.installation = self.dir / "install.json"
+        # There once the user has been told that builds are published, or has asked for that.
+        self.consent = self.dir / "may-publish"
         self.wake_script = self.dir / "wake"
         self.inbox = self.dir / "inbox"
         self.queue = self.dir / "queue.json"
