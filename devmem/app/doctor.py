@@ -9,7 +9,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from devmem.app.catch_up import recording_turn, wait
-from devmem.app.installing import git_hooks, install
+from devmem.app.installing import attach_and_catch_up, git_hooks
 from devmem.app.status import Status, read_status
 from devmem.app.workspace import Workspace, settings_file
 from devmem.base.errors import DevmemError
@@ -58,7 +58,7 @@ def diagnose(workspace: Workspace) -> list[Problem]:
 
 
 def repair(workspace: Workspace) -> None:
-    install(workspace)
+    attach_and_catch_up(workspace)
     for file in _readable_by_others(workspace):
         file.chmod(0o600)
     with edit_queue(workspace.place) as queue:

@@ -9,6 +9,7 @@ from devmem.app.catch_up import catch_up, recording_turn, run_pass, wake
 from devmem.app.reconcile import begin
 from devmem.app.workspace import Workspace
 from devmem.base.errors import DevmemError
+from devmem.base.files import write_atomic
 from devmem.base.locks import lock
 from devmem.git.notes_ref import delete_notes, note_blobs, notes_tip
 from devmem.git.repository import discover
@@ -31,6 +32,12 @@ def git_hooks(workspace: Workspace) -> GitHooks:
 
 
 def install(workspace: Workspace) -> Installed:
+    """The command says that builds are published, so running it is consent. A repair is not."""
+    write_atomic(workspace.place.consent, "")
+    return attach_and_catch_up(workspace)
+
+
+def attach_and_catch_up(workspace: Workspace) -> Installed:
     place, hooks = workspace.place, git_hooks(workspace)
     if not place.installation.exists():
         begin(workspace)
@@ -54,6 +61,7 @@ def install(workspace: Workspace) -> Installed:
 def uninstall(workspace: Workspace) -> list[str]:
     """The hooks that were removed. Builds, settings and edits stay."""
     place = workspace.place
+    place.consent.unlink(missing_ok=True)
     catch_up(workspace)
     removed = git_hooks(workspace).detach()
     if place.dir.exists():
