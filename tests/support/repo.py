@@ -4,9 +4,10 @@ import json
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 
-from devmem.base.locks import try_lock
+import psutil
 
 NOTES = "refs/notes/devmem"
 
@@ -115,9 +116,32 @@ def eventually(condition, seconds=60):
         time.sleep(0.03)
 
 
-def wait_for_workers(folder):
+def workers(folder):
+    """The running workers of the repositories under `folder`."""
+    folder, found = Path(folder).resolve(), []
+    for process in psutil.process_iter():
+        with suppress(psutil.Error):
+            words = process.cmdline()
+            if "devmem.triggers.worker" in words:
+                places = words[words.index("devmem.triggers.worker") + 1 :]
+            elif any("hooks/" in word for word in words[1:2]):
+                places = ["."]  # a hook's shell, which may be about to become a worker
+            else:
+                continue
+            cwd = Path(process.cwd())
+            if any((cwd / place).resolve().is_relative_to(folder) for place in places):
+                found.append(process)
+    return found
+
+
+def wait_for_workers(folder, seconds=90):
     """So that no worker outlives its test."""
-    for name in ("recording.lock", "indexing.lock", "model.lock"):
-        for file in folder.rglob(name):
-            with try_lock(file, 30):
-                pass
+    deadline = time.monotonic() + seconds
+    # Twice, since one that is starting another program shows no command line for a moment.
+    while running := workers(folder) or workers(folder):
+        if time.monotonic() > deadline:
+            for process in running:
+                with suppress(psutil.NoSuchProcess):
+                    process.kill()
+            raise AssertionError(f"workers were still running after {seconds} s")
+        time.sleep(0.03)
