@@ -1,6 +1,6 @@
 """Reads everything that the agents may know about a commit."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from hashlib import sha256
 
 from msgspec.structs import replace
@@ -18,7 +18,7 @@ from devmem.git.trees import SUBMODULE, Delta, diff_trees, hand_merged
 from devmem.records.change import Change, MaskedSecret, Merge
 from devmem.redact.secrets import redact
 
-_MAX_MESSAGE = 200_000
+MAX_MESSAGE = 200_000
 _MERGED_SUBJECTS = 8
 
 
@@ -26,7 +26,7 @@ def read_change(snapshot: Snapshot, commit: RawCommit) -> Change:
     history_is_cut = commit.id in snapshot.repository.shallow_boundary
     every = [] if history_is_cut else _deltas(snapshot, commit)
     deltas = list(_without_excluded(snapshot, every))
-    contents, message = load(snapshot, deltas, commit.message[:_MAX_MESSAGE])
+    contents, message = load(snapshot, deltas, commit.message[:MAX_MESSAGE])
     resolver = snapshot.resolver_with(delta.old.path for delta in deltas if delta.old)
     files = tuple(describe_file(file, resolver) for file in contents)
     return Change(
@@ -42,6 +42,14 @@ def read_change(snapshot: Snapshot, commit: RawCommit) -> Change:
         events=symbol_events(files),
         message_id=sha256(message.text.strip().encode()).hexdigest()[:16],
     )
+
+
+def secret_values(snapshot: Snapshot, commit: RawCommit, only: Collection[str] = ()) -> set[str]:
+    """What is masked in the files that `commit` changed, so that other text can mask it too."""
+    deltas = _without_excluded(snapshot, _deltas(snapshot, commit))
+    contents, _ = load(snapshot, [each for each in deltas if not only or each.path in only], "")
+    sides = (side for file in contents for side in (file.old_text, file.new_text))
+    return {secret.value for side in sides for secret in side.secrets}
 
 
 def _deltas(snapshot: Snapshot, commit: RawCommit) -> list[Delta]:
@@ -79,7 +87,7 @@ def _merge(snapshot: Snapshot, commit: RawCommit) -> Merge:
     repository = snapshot.repository
     brought = list(ancestry(repository, "--no-merges", commit.id, f"^{commit.parents[0]}"))
     subjects = [
-        parse_message(redact(each.message[:_MAX_MESSAGE]).text).subject
+        parse_message(redact(each.message[:MAX_MESSAGE]).text).subject
         for each in read_commits(repository, brought[:_MERGED_SUBJECTS])
     ]
     by_hand = sorted(hand_merged(repository, commit.id) & snapshot.entries.keys())

@@ -24,6 +24,7 @@ GROUPS = {
         "show": "read a build, the brain, the changelog or any markdown file",
         "record": "make builds for earlier commits, or give one a prompt",
         "changelog": "write release notes for a range of commits",
+        "brief": "write a pull-request description for this branch",
         "context": "gather the brain, changelog and timeline for a coding agent",
     },
     "Upkeep": {
