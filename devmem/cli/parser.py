@@ -30,6 +30,7 @@ GROUPS = {
     "Upkeep": {
         "status": "show hooks, pending work, model usage and errors",
         "doctor": "find what is wrong, and mend it",
+        "check": "fail on team files that are malformed or hold a secret",
         "logs": "read the worker's log",
         "wait": "catch up, and return when the worker is done",
     },
