@@ -8,10 +8,11 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from itertools import chain
 from pathlib import Path
-from subprocess import Popen, TimeoutExpired
+from subprocess import Popen
 
 from devmem.app.failures import reporting
-from devmem.app.reconcile import collect
+from devmem.app.reconcile import collect, is_push_to_share
+from devmem.app.sharing import is_due
 from devmem.app.views import refresh_views
 from devmem.app.workspace import Workspace
 from devmem.base.errors import DevmemError
@@ -21,10 +22,10 @@ from devmem.git.repository import Repository, is_rebasing
 from devmem.store.inbox import post, read_inbox
 from devmem.store.journal import log
 from devmem.store.place import Place
-from devmem.store.queue import edit_queue, read_queue
+from devmem.store.queue import read_queue
 
+SHARING = "share"
 _PATIENCE_SECONDS = 5
-_WORKER_STARTS = 3
 
 
 def workspace_at(place: Place, root: Path, git_dir: Path) -> Workspace | None:
@@ -46,8 +47,8 @@ def nearest_workspace(place: Place, wanted: Iterable[tuple[Path, Path]]) -> Work
     return next(filter(None, found), None)
 
 
-def run_pass(workspace: Workspace, deadline: float = math.inf) -> None:
-    """Needs the recording lock."""
+def run_pass(workspace: Workspace, deadline: float = math.inf, *, will_share: bool = False) -> None:
+    """Needs the recording lock. Unless the caller `will_share`, a worker does if that is due."""
     place, letters = workspace.place, []
     with reporting(place, "recording"):
         if workspace.builds.is_ref_damaged():
@@ -64,6 +65,24 @@ def run_pass(workspace: Workspace, deadline: float = math.inf) -> None:
     with reporting(place, "views"):
         for each in filter(None, [workspace, *(workspace_at(place, *other) for other in others)]):
             refresh_views(each)
+    # Whoever shares now would be too early for a push that is still under way.
+    if any(is_push_to_share(workspace, letter) for letter in letters):
+        start_worker(workspace, SHARING)
+    elif not will_share:
+        share_soon(workspace)
+
+
+def share_soon(workspace: Workspace) -> None:
+    """In a process of its own, so that a slow remote holds up nothing else."""
+    with suppress(DevmemError):  # bad settings, which recording reports
+        if is_due(workspace):
+            start_worker(workspace, SHARING)
+
+
+def follow_up(workspace: Workspace) -> None:
+    """After notes were fetched."""
+    with reporting(workspace.place, "views"):
+        refresh_views(workspace)
 
 
 def has_model_work(place: Place) -> bool:
@@ -76,8 +95,12 @@ def wake(workspace: Workspace) -> "Popen[bytes]":
     place, repository = workspace.place, workspace.repository
     if place.installation.exists():
         post(place, repository.root, repository.git_dir)
-    command = [sys.executable, *PYTHON_FLAGS, "-m", "devmem.triggers.worker", str(place.dir)]
-    return spawn_detached(command)
+    return start_worker(workspace)
+
+
+def start_worker(workspace: Workspace, *job: str) -> "Popen[bytes]":
+    worker = ["-m", "devmem.triggers.worker", str(workspace.place.dir), *job]
+    return spawn_detached([sys.executable, *PYTHON_FLAGS, *worker], workspace.repository.root)
 
 
 @contextmanager
@@ -95,7 +118,7 @@ def is_disabled() -> bool:
 
 def catch_up(workspace: Workspace) -> None:
     """Before a command reads: record what the hooks missed, without keeping the user long."""
-    if is_disabled() or not _is_in_use(workspace):
+    if is_disabled() or not is_in_use(workspace):
         return
     deadline = time.monotonic() + _PATIENCE_SECONDS
     # A repository that cannot be written can still be read.
@@ -106,48 +129,7 @@ def catch_up(workspace: Workspace) -> None:
                 post(workspace.place, workspace.repository.root, workspace.repository.git_dir)
 
 
-def wait(workspace: Workspace, timeout: float) -> None:
-    """Return when nothing is left that can be done now."""
-    place, deadline = workspace.place, time.monotonic() + timeout
-    late = DevmemError(f"Still working after {timeout:g} s. `devmem status` shows what is left.")
-    if not _is_in_use(workspace):
-        return
-
-    def left() -> float:
-        return min(max(deadline - time.monotonic(), 0), 86_400)
-
-    with try_lock(place.recording_lock, left()) as held:
-        if held:
-            run_pass(workspace, deadline)
-    if not held or (read_queue(place).to_record and not left()):
-        wake(workspace)
-        raise late
-    from devmem.app.indexing import update_index
-
-    is_indexed = True
-    with reporting(place, "indexing"):
-        is_indexed = update_index(workspace, patience=left(), deadline=deadline)
-    if not is_indexed:
-        wake(workspace)
-        raise late
-    for start in range(_WORKER_STARTS + 1):
-        with try_lock(place.model_lock, left()) as held:
-            if held and not start:
-                with edit_queue(place) as queue:
-                    queue.retry_at = 0
-        if not held:
-            raise late
-        if not (has_model_work(place) or read_inbox(place)):
-            return
-        try:
-            wake(workspace).wait(left())
-        except TimeoutExpired:
-            raise late from None
-    if has_model_work(place):
-        raise DevmemError("The worker keeps stopping early. Run `devmem doctor`.")
-
-
-def _is_in_use(workspace: Workspace) -> bool:
+def is_in_use(workspace: Workspace) -> bool:
     place = workspace.place
     traces = (place.installation, place.numbers, place.history_index)
     return any(file.exists() for file in traces) or bool(read_inbox(place))

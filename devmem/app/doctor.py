@@ -8,9 +8,10 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from devmem.app.catch_up import recording_turn, wait
+from devmem.app.catch_up import recording_turn
 from devmem.app.installing import attach_and_catch_up, git_hooks
 from devmem.app.status import Status, read_status
+from devmem.app.waiting import wait
 from devmem.app.workspace import Workspace, settings_file
 from devmem.base.errors import DevmemError
 from devmem.base.process import PYTHON_FLAGS

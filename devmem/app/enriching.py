@@ -9,7 +9,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from devmem.app.catch_up import nearest_workspace
+from devmem.app.catch_up import nearest_workspace, share_soon
 from devmem.app.failures import failure_text, reporting, set_failure
 from devmem.app.inheritance import carried_over
 from devmem.app.model import LimitReachedError, announce_limit, call_within_limit, endpoint_of
@@ -61,6 +61,7 @@ def enrich_next(place: Place) -> None:
             set_failure(place, "model", lost or None)
         with reporting(place, "views"):
             refresh_views(workspace)
+        share_soon(workspace)
 
 
 def _workspace_of(place: Place, job: ModelJob) -> Workspace:

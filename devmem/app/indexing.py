@@ -10,6 +10,7 @@ from zlib import crc32
 
 from devmem.app.workspace import Workspace
 from devmem.base.errors import DevmemError
+from devmem.base.files import read_text
 from devmem.base.globs import matcher
 from devmem.base.locks import try_lock
 from devmem.git.notes_ref import notes_tip
@@ -25,9 +26,10 @@ _FIRST_BATCH, _LARGEST_BATCH = 300, 6000
 
 
 def use_index(workspace: Workspace, job: Callable[[sqlite3.Connection], T]) -> T:
-    """Other exclusions, or a deepened clone, need another index."""
+    """Other exclusions, a deepened clone or a withdrawn build need another index."""
     basis = (sorted(set(workspace.exclusions)), sorted(workspace.repository.shallow_boundary))
     digest = f"{crc32(repr(basis[0]).encode())} {crc32(repr(basis[1]).encode())}"
+    digest += read_text(workspace.place.erasure) or ""
     return with_index(workspace.place.history_index, digest, job)
 
 

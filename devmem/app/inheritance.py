@@ -8,8 +8,8 @@ from msgspec.structs import replace
 from devmem.app.workspace import Workspace
 from devmem.git.history import is_ancestor
 from devmem.git.objects import Objects
-from devmem.pipeline.compose import with_prompt
 from devmem.records.build import SECURITY, STATIC, Build, BuildData
+from devmem.render.prompt import with_prompt
 from devmem.store.note_format import UnreadableNoteError
 
 _Identity = tuple[str, str]

@@ -2,10 +2,12 @@
 
 import time
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 
 from msgspec import Struct
 
 from devmem.app.workspace import Workspace
+from devmem.base.errors import DevmemError
 from devmem.git.history import branch_tips, my_unpushed_commits, unreachable
 from devmem.git.reflog import Entry, read_reflog
 from devmem.git.repository import Repository, is_rebasing
@@ -57,8 +59,15 @@ def collect(workspace: Workspace) -> list[Letter]:
                 _enqueue(queue, commit, ())
             for old, new in letter.rewritten:
                 _enqueue(queue, new, [old])
+            queue.pushes += is_push_to_share(workspace, letter)
     discard(letters)
     return letters
+
+
+def is_push_to_share(workspace: Workspace, letter: Letter) -> bool:
+    with suppress(DevmemError):  # bad settings must not cost us the other letters
+        return letter.pushed_to is not None and letter.pushed_to in ("", workspace.settings.remote)
+    return False
 
 
 def find_new_commits(workspace: Workspace, queue: Queue) -> Findings:

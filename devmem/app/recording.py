@@ -16,9 +16,9 @@ from devmem.base.locks import lock
 from devmem.git.history import RawCommit, read_commits, unreachable
 from devmem.git.notes_ref import note_blob
 from devmem.git.objects import Objects
-from devmem.pipeline.compose import with_prompt
 from devmem.pipeline.fitting import is_worth_a_call
 from devmem.records.build import STATIC, Build
+from devmem.render.prompt import with_prompt
 from devmem.store.catalog import read_catalog
 from devmem.store.journal import log
 from devmem.store.note_format import UnreadableNoteError

@@ -15,7 +15,7 @@ from devmem.pipeline.compose import Edition, compose
 from devmem.pipeline.results import analyse
 from devmem.records.build import Build
 from devmem.records.change import Change
-from devmem.render.markdown import text
+from devmem.render.build_page import with_heading
 
 
 def examine(workspace: Workspace, objects: Objects, commit: RawCommit) -> tuple[Snapshot, Change]:
@@ -48,7 +48,7 @@ def static_build(
 
 def store(workspace: Workspace, builds: Sequence[Build]) -> None:
     """Needs the builds lock."""
-    workspace.builds.save([(build, text(build.data.title)) for build in builds])
+    workspace.builds.save([with_heading(build) for build in builds])
 
 
 def _patch_ids(workspace: Workspace, commit: RawCommit, change: Change) -> tuple[str, str]:

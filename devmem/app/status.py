@@ -8,6 +8,7 @@ from devmem.app.indexing import use_index
 from devmem.app.installing import git_hooks
 from devmem.app.model import LimitReachedError, endpoint_of
 from devmem.app.reconcile import find_new_commits
+from devmem.app.sharing import SharingStatus, sharing_status
 from devmem.app.workspace import Workspace
 from devmem.base.errors import DevmemError
 from devmem.git.history import read_commits
@@ -37,6 +38,7 @@ class Status(Struct, frozen=True):
     unindexed: int
     """Commits that search does not cover yet."""
     is_rebasing: bool
+    sharing: SharingStatus
     today: Spent
     max_calls: int | None
     errors: dict[str, str]
@@ -76,6 +78,7 @@ def read_status(workspace: Workspace) -> Status:
         awaiting_model=len(queue.open_jobs()),
         unindexed=_unindexed(workspace),
         is_rebasing=is_rebasing(repository.git_dir),
+        sharing=sharing_status(workspace),
         today=workspace.allowance.spent(),
         max_calls=settings.max_calls,
         errors=errors,

@@ -6,25 +6,19 @@ import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 # A project's PYTHONPATH or working directory must not shadow our modules.
 PYTHON_FLAGS = ("-E", "-P", "-X", "utf8")
+# Options of Popen for a process that has no terminal, and so can neither prompt nor be interrupted.
+DETACHED: dict[str, Any] = {"start_new_session": True}
+if sys.platform == "win32":
+    DETACHED["creationflags"] = subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP
 
 
 def spawn_detached(command: Sequence[str], cwd: Path | None = None) -> "subprocess.Popen[bytes]":
-    flags = 0
-    if sys.platform == "win32":
-        flags = subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP
     null = subprocess.DEVNULL
-    return subprocess.Popen(
-        command,
-        cwd=cwd,
-        stdin=null,
-        stdout=null,
-        stderr=null,
-        start_new_session=True,
-        creationflags=flags,
-    )
+    return subprocess.Popen(command, cwd=cwd, stdin=null, stdout=null, stderr=null, **DETACHED)
 
 
 @contextmanager

@@ -101,7 +101,11 @@ KEYS = {
     "exclude": Key(_list, "Globs of paths that are never read or named.", _ANYWHERE, many=True),
     "providers": Key(_providers, "The only providers that the team allows.", ("team",), many=True),
     "share_findings": Key(_flag, "Write security findings in the note.", _ANYWHERE),
-    "share": Key(_flag, "Publish builds." + _RESERVED, _ANYWHERE),
+    "share": Key(_flag, "Publish builds when you push. Off, they are still fetched.", _ANYWHERE),
+    "remote": Key(_text, "The one remote that builds are shared with, or `none`."),
+    "sync_timeout": Key(
+        _number(1), "Seconds that the remote may take to answer; a transfer gets 15 times that."
+    ),
     "share_prompts": Key(_flag, "Publish prompts captured from agents." + _RESERVED),
     "cooldown": Key(_number(0), "The watcher's seconds of quiet." + _RESERVED),
     "semantic": Key(_flag, "Search by meaning." + _RESERVED),

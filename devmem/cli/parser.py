@@ -27,6 +27,9 @@ GROUPS = {
         "brief": "write a pull-request description for this branch",
         "context": "gather the brain, changelog and timeline for a coding agent",
     },
+    "Team": {
+        "sync": "fetch and publish builds now",
+    },
     "Upkeep": {
         "status": "show hooks, pending work, model usage and errors",
         "doctor": "find what is wrong, and mend it",

@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+from collections.abc import Iterable
 from pathlib import Path
 from typing import IO
 
@@ -54,15 +55,23 @@ class Git:
     def __init__(self, root: Path, git_dir: Path) -> None:
         self._root = root
         self._command = ["git", f"--git-dir={git_dir}", f"--work-tree={root}"]
-        self._command += [word for setting in _CONFIG for word in ("-c", setting)]
-        kept = {name: value for name, value in os.environ.items() if name not in _DROPPED}
-        self._environment = kept | _ENVIRONMENT
+        self._inherited = {name: text for name, text in os.environ.items() if name not in _DROPPED}
+        self._environment = self._inherited | _ENVIRONMENT
+
+    def command(self, *arguments: str, config: Iterable[str] = ()) -> list[str]:
+        settings = (word for setting in (*_CONFIG, *config) for word in ("-c", setting))
+        return [*self._command, *settings, *arguments]
+
+    def online_environment(self) -> dict[str, str]:
+        """With the user's `git -c` settings, which may be how their own push got in."""
+        given = {name: text for name, text in os.environ.items() if name == "GIT_CONFIG_PARAMETERS"}
+        return self._inherited | given | {"LC_ALL": "C"}
 
     def start(
         self, *arguments: str, stdin: int | IO[bytes] | None = subprocess.PIPE, errors: bool = False
     ) -> "subprocess.Popen[bytes]":
         return subprocess.Popen(
-            [*self._command, *arguments],
+            self.command(*arguments),
             cwd=self._root,
             env=self._environment,
             stdin=stdin,

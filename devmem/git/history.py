@@ -83,6 +83,18 @@ def unreachable(
     return set(output.split()).intersection(ids)
 
 
+def reachable(repository: Repository, ids: Collection[str], tips: Collection[str]) -> set[str]:
+    """Those of `ids` that `tips` are known to lead to. This clone may lack any of either."""
+    if not (ids and tips):
+        return set()
+    # A graft must not pass private history off as public, nor a partial clone ask for commits.
+    walk = ["--no-replace-objects", "rev-list", "--stdin"]
+    walk += ["--ignore-missing", "--missing=allow-any"]
+    here = set(repository.git.run(*walk, "--no-walk", stdin=lines(ids)).split()).intersection(ids)
+    ends = [*here, *(f"^{tip}" for tip in set(tips))]
+    return here.difference(repository.git.run(*walk, stdin=lines(ends)).split()) if here else here
+
+
 def release_tags(repository: Repository) -> dict[str, tuple[str, str]]:
     """The name and date of each tag that looks like a version, by commit."""
     fields = "%(refname:strip=2) %(creatordate:short) %(objectname) %(*objectname)"
@@ -95,8 +107,7 @@ def default_branch(repository: Repository) -> str | None:
     """The tip of the branch that others are merged into."""
     remote = [f"refs/remotes/origin/{name}" for name in ("HEAD", "main", "master")]
     names = [*remote, "refs/heads/main", "refs/heads/master"]
-    listing = repository.git.run("for-each-ref", "--format=%(refname) %(objectname)", *names)
-    tips = dict(row.split() for row in listing.splitlines())
+    tips = repository.refs(*names)
     return next((tips[name] for name in names if name in tips), None)
 
 

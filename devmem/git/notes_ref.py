@@ -1,15 +1,22 @@
 """Reading and writing `refs/notes/devmem`."""
 
+import re
 import time
 from collections.abc import Mapping
 
 from devmem.git.gateway import GitError
 from devmem.git.repository import Repository
-from devmem.git.trees import diff_trees, list_tree
+from devmem.git.trees import PLAIN_DIFF
 
 NOTES_REF = "refs/notes/devmem"
 _RETRY_SECONDS = 30
 _RETRIES_IN_PLACE = 6
+_RAW_CHANGE = re.compile(r":(\d+) (\d+) (\w+) (\w+) \w\0([^\0]*)\0")
+_NOTE_PATH = re.compile(r"(?:[0-9a-f]{2}/)*[0-9a-f]+")
+_WITHOUT_REF = f"get-mark :1\nreset {NOTES_REF}\n\n".encode()
+
+Notes = Mapping[str, str | bytes]
+"""By commit: a blob's id, or the content as bytes."""
 
 
 def notes_tip(repository: Repository) -> str | None:
@@ -22,33 +29,41 @@ def note_blob(repository: Repository, commit: str) -> str | None:
 
 def note_blobs(repository: Repository, tip: str, since: str | None = None) -> dict[str, str | None]:
     """Each note's blob by commit: all, or those that changed `since`, with None for a removal."""
-    if since is None:
-        tree = list_tree(repository, tip)
-        return {path.replace("/", ""): entry.blob for path, entry in tree.items()}
-    blobs: dict[str, str | None] = {}
-    # As notes grow in number git moves them into folders, so one may be both removed and added.
-    for delta in diff_trees(repository, since, tip, similar=False):
-        if delta.old:
-            blobs.setdefault(delta.old.path.replace("/", ""), None)
-        if delta.new:
-            blobs[delta.new.path.replace("/", "")] = delta.new.blob
-    return blobs
+    return {commit: new for commit, (_, new) in note_pairs(repository, since, tip).items()}
 
 
-def write_notes(repository: Repository, notes: Mapping[str, str]) -> None:
+def note_pairs(
+    repository: Repository, one: str | None, other: str | None
+) -> dict[str, tuple[str | None, str | None]]:
+    """Where two notes commits differ, the blob that each has. Other files in them are ignored."""
+    if one == other:
+        return {}
+    empty = "" if one and other else repository.git.run("mktree").strip()
+    ends = (one or empty, other or empty, "--")
+    listing = repository.git.run("diff-tree", *PLAIN_DIFF, "-z", "--no-renames", *ends)
+    pairs: dict[str, tuple[str | None, str | None]] = {}
+    for old_mode, new_mode, old, new, path in _RAW_CHANGE.findall(listing):
+        commit = path.replace("/", "")
+        if len(commit) == len(old) and _NOTE_PATH.fullmatch(path):
+            # Git moves notes between folders, so one may be both removed and added.
+            seen = pairs.get(commit, (None, None))
+            pairs[commit] = (
+                old if old_mode.startswith("100") else seen[0],
+                new if new_mode.startswith("100") else seen[1],
+            )
+    return {commit: pair for commit, pair in pairs.items() if pair[0] != pair[1]}
+
+
+def write_notes(repository: Repository, notes: Notes) -> None:
     """Add or replace notes in one commit.
 
     `git notes add` drops a concurrent writer's notes. fast-import refuses to, and we try again.
     """
-    body = b"".join(f"N inline {commit}\n".encode() + _data(text) for commit, text in notes.items())
     deadline, standstills = time.monotonic() + _RETRY_SECONDS, 0
     while True:
         tip = notes_tip(repository)
-        header = f"commit {NOTES_REF}\ncommitter devmem <devmem@invalid> {int(time.time())} +0000\n"
-        parent = f"from {tip}\n" if tip else ""
-        stream = header.encode() + _data("Record builds") + parent.encode() + body + b"done\n"
         try:
-            repository.git.run("fast-import", "--quiet", "--done", stdin=stream)
+            _import(repository, _commit(tip, notes))
         except GitError:
             # Losing a race is no reason to give up. Failing while the ref stands still is.
             standstills += notes_tip(repository) == tip
@@ -59,10 +74,43 @@ def write_notes(repository: Repository, notes: Mapping[str, str]) -> None:
             return
 
 
+def commit_notes(repository: Repository, parent: str | None, notes: Notes) -> str:
+    """A commit that adds `notes` to `parent`. No ref moves."""
+    return _import(repository, _commit(parent, notes) + _WITHOUT_REF).strip()
+
+
+def drop_history(repository: Repository) -> None:
+    """Keep today's notes, and none of their earlier versions."""
+    git, tip = repository.git, str(notes_tip(repository))
+    tree = git.run("rev-parse", f"{tip}^{{tree}}").strip()
+    root = _import(repository, _commit(None, {}) + f'M 040000 {tree} ""\n'.encode() + _WITHOUT_REF)
+    git.run("update-ref", NOTES_REF, root.strip(), tip)
+    git.ask("reflog", "expire", "--expire=now", NOTES_REF)
+
+
 def delete_notes(repository: Repository) -> None:
-    repository.git.run("update-ref", "-d", NOTES_REF)
+    """With our copies of remotes' notes."""
+    for ref in repository.refs(NOTES_REF, "refs/devmem/"):
+        repository.git.run("update-ref", "-d", ref)
 
 
-def _data(text: str) -> bytes:
-    content = text.encode(errors="replace")
-    return b"data %d\n%s\n" % (len(content), content)
+def _commit(parent: str | None, notes: Notes) -> bytes:
+    header = (
+        f"commit {NOTES_REF}\nmark :1\ncommitter devmem <devmem@invalid> {int(time.time())} +0000\n"
+        "data 13\nRecord builds\n" + (f"from {parent}\n" if parent else "")
+    )
+    return header.encode() + b"".join(_note(commit, note) for commit, note in notes.items())
+
+
+def _note(commit: str, note: str | bytes) -> bytes:
+    """By path, since fast-import's own notes need their commits, which a clone may not have."""
+    folder, rest = commit[:2], commit[2:]
+    # Git would join ours to a note that it has filed less deep, or deeper.
+    change = f"D {commit}\nD {folder}/{rest[:2]}/{rest[2:]}\nM 100644 "
+    if isinstance(note, str):
+        return f"{change}{note} {folder}/{rest}\n".encode()
+    return f"{change}inline {folder}/{rest}\ndata {len(note)}\n".encode() + note + b"\n"
+
+
+def _import(repository: Repository, stream: bytes) -> str:
+    return repository.git.run("fast-import", "--quiet", "--done", stdin=stream + b"done\n")

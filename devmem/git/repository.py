@@ -40,6 +40,10 @@ class Repository:
             raise NoCommitsError("This branch has no commits yet. Make one, then try again.")
         return head
 
+    def refs(self, *patterns: str) -> dict[str, str]:
+        listing = self.git.run("for-each-ref", "--format=%(refname) %(objectname)", "--", *patterns)
+        return dict(row.split(" ") for row in listing.split("\n") if row)
+
     def heads(self) -> dict[str, Path]:
         """Each work tree's HEAD, by a name that works from all of them, with its git directory."""
         linked = sorted(self.common_dir.glob("worktrees/*/gitdir"))

@@ -3,13 +3,11 @@
 from collections import Counter
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from devmem.pipeline.agents.summary import headline
 from devmem.pipeline.results import Results
 from devmem.records.build import (
     FORMAT,
-    PROMPT,
     SECTIONS,
     SECURITY,
     STATIC,
@@ -72,13 +70,6 @@ def compose(change: Change, results: Results, edition: Edition) -> Build:
         # The same line whatever was found, so that the note gives no hint.
         overlay[SECURITY], sections[SECURITY] = sections[SECURITY], render("builds/withheld.md")
     return Build(_data(change, results, edition), sections, overlay)
-
-
-def with_prompt(build: Build, prompt: str) -> Build:
-    section = render("builds/prompt.md", edition=Edition(prompt))
-    return replace(
-        build, data=replace(build.data, prompt=prompt), sections=build.sections | {PROMPT: section}
-    )
 
 
 def file_entries(change: Change) -> tuple[FileEntry, ...]:

@@ -67,6 +67,14 @@ class BrainEntry(Struct, frozen=True, omit_defaults=True):
     """Withdraws the earlier entry with the same text."""
 
 
+class Fork(Struct, frozen=True, array_like=True):
+    """A branch from `base` up to this commit: what a squash of it would be known by."""
+
+    base: str
+    patch_id: str
+    lines_id: str
+
+
 class BuildData(Struct, frozen=True, omit_defaults=True):
     """The data block of a note."""
 
@@ -92,6 +100,19 @@ class BuildData(Struct, frozen=True, omit_defaults=True):
     patch_id: str = ""
     branch_patch_id: str = ""
     message_id: str = ""
+    lines_id: str = ""
+    """The patch id without context lines, which survives a change next to this one."""
+    forks: tuple[Fork, ...] = ()
+    behind: tuple[str, ...] = ()
+    """The nearest earlier commits of its branch, abbreviated."""
+    rewrites: int = 0
+    derived_from: str = ""
+    """Set in the note that each clone makes for a server's squash: a digest of its sources."""
+
+    @property
+    def rank(self) -> tuple[bool, bool, bool, int]:
+        """Of two notes on one commit the higher stays, and at a tie the higher blob id."""
+        return self.withdrawn, not self.derived_from, self.author != STATIC, self.revision
 
 
 class Build(Struct, frozen=True):
@@ -100,3 +121,5 @@ class Build(Struct, frozen=True):
     """Markdown by heading. Holds only what may be published."""
     overlay: dict[str, str] = {}
     """Private sections, shown in place of those with the same heading."""
+    is_fetched: bool = False
+    """Another clone wrote the note, and it has passed no review."""

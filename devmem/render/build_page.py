@@ -15,10 +15,16 @@ def build_page(build: Build, number: int | None) -> str:
         text(data.by),
         text(data.date[:10]),
         writer,
+        "from a fetched note" if build.is_fetched else "",
     )
     sections = build.sections | build.overlay
     body = "".join(f"\n## {name}\n\n{sections[name]}\n" for name in SECTIONS if name in sections)
     return f"# {text(data.title)}\n\n{' · '.join(filter(None, facts))}\n{body}"
+
+
+def with_heading(build: Build) -> tuple[Build, str]:
+    """As the store takes it."""
+    return build, text(build.data.title)
 
 
 def build_file_name(number: int, title: str) -> str:

@@ -1,17 +1,20 @@
-"""Builds as they are kept: a note, a private overlay, a number and a recovery copy."""
+"""Builds as they are kept: a note, a private overlay, and a recovery copy."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
 
 from msgspec.structs import replace
 
 from devmem.base.files import read_text, write_atomic
-from devmem.git.history import is_ancestor, read_commits
-from devmem.git.notes_ref import note_blob, note_blobs, notes_tip, write_notes
+from devmem.git.history import is_ancestor
+from devmem.git.notes_ref import Notes, drop_history, note_blob, note_blobs, notes_tip, write_notes
 from devmem.git.objects import Objects
 from devmem.git.repository import Repository
 from devmem.records.build import Build
 from devmem.store.note_format import (
     MAX_NOTE_BYTES,
+    NewerNoteError,
+    UnreadableNoteError,
     join_sections,
     read_note,
     split_sections,
@@ -32,14 +35,26 @@ class Builds:
         return self.read(objects, commit, blob) if blob else None
 
     def read(self, objects: Objects, commit: str, blob: str) -> Build:
-        build = read_note(objects.read(blob, MAX_NOTE_BYTES), commit)
-        overlay = read_text(self._place.overlays / f"{commit}.md") or ""
+        content = objects.read(blob, MAX_NOTE_BYTES)
+        build = self.with_overlay(read_note(content, commit))
+        return replace(build, is_fetched=content != self._copy(commit))
+
+    def read_public(self, objects: Objects, commit: str, blob: str) -> Build:
+        return read_note(objects.read(blob, MAX_NOTE_BYTES), commit)
+
+    def with_overlay(self, build: Build) -> Build:
+        overlay = read_text(self._place.overlays / f"{build.data.commit}.md") or ""
         return replace(build, overlay=split_sections(overlay))
 
-    def save(self, builds: Sequence[tuple[Build, str]]) -> None:
-        """Each with its title as markdown. The note comes last: without it, the work is undone."""
+    def save(
+        self, builds: Sequence[tuple[Build, str]], fetched: Mapping[str, str] | None = None
+    ) -> None:
+        """Each with its title as markdown, and other clones' blobs.
+
+        The note comes last: without it, the work is undone.
+        """
         self.recover()
-        notes = {}
+        notes: dict[str, str | bytes] = {**(fetched or {})}
         for build, heading in builds:
             commit = build.data.commit
             notes[commit] = write_note(build, heading)
@@ -50,6 +65,21 @@ class Builds:
                 overlay.unlink(missing_ok=True)
             write_atomic(self._place.recovery / f"{commit}.md", notes[commit])
         self._write(notes)
+
+    def erase(self, withdrawn: Collection[str]) -> None:
+        """Once their tombstones are saved, remove what else this clone holds of these builds."""
+        if not withdrawn:
+            return
+        place = self._place
+        with Objects(self._repository) as objects:
+            for commit in withdrawn:
+                tombstone = objects.read(str(note_blob(self._repository, commit)), MAX_NOTE_BYTES)
+                write_atomic(place.recovery / f"{commit}.md", tombstone or b"")
+                (place.overlays / f"{commit}.md").unlink(missing_ok=True)
+                (place.answers / f"{commit}.json").unlink(missing_ok=True)
+        drop_history(self._repository)
+        self._write({})
+        write_atomic(place.erasure, notes_tip(self._repository) or "")
 
     def is_ref_damaged(self) -> bool:
         """Deleted or forced elsewhere. `git notes remove` moves it forward, and is respected."""
@@ -65,12 +95,34 @@ class Builds:
             return 0
         tip = notes_tip(self._repository)
         present = note_blobs(self._repository, tip) if tip else {}
-        copies = {path.stem: path for path in self._place.recovery.glob("*.md")}
-        lost = read_commits(self._repository, copies.keys() - present.keys())
-        self._write({commit.id: read_text(copies[commit.id]) or "" for commit in lost})
+        copies = {path.stem: path.read_bytes() for path in self._place.recovery.glob("*.md")}
+        with Objects(self._repository) as objects:
+            lost = {
+                commit: copy
+                for commit, copy in copies.items()
+                if self._is_better(objects, commit, copy, present.get(commit))
+            }
+        self._write(lost)
         return len(lost)
 
-    def _write(self, notes: Mapping[str, str]) -> None:
+    def _is_better(self, objects: Objects, commit: str, copy: bytes, blob: str | None) -> bool:
+        try:
+            kept = read_note(copy, commit).data
+        except UnreadableNoteError:
+            return False
+        try:
+            found = self.read_public(objects, commit, blob).data if blob else None
+        except UnreadableNoteError as error:
+            return not isinstance(error, NewerNoteError)
+        # At a tie ours comes back, for the next merge to choose between the two.
+        return found is None or (kept != found and kept.rank >= found.rank)
+
+    def _copy(self, commit: str) -> bytes | None:
+        with suppress(FileNotFoundError):
+            return (self._place.recovery / f"{commit}.md").read_bytes()
+        return None
+
+    def _write(self, notes: Notes) -> None:
         if notes:
             write_notes(self._repository, notes)
         write_atomic(self._last_tip, notes_tip(self._repository) or "")

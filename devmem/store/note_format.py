@@ -6,7 +6,7 @@ from collections.abc import Mapping
 import msgspec
 
 from devmem.base.errors import DevmemError
-from devmem.base.text import to_text
+from devmem.base.text import printable, to_text
 from devmem.records.build import FORMAT, SECTIONS, Build, BuildData
 
 MAX_NOTE_BYTES = 2 << 20
@@ -15,6 +15,10 @@ _HEADING = re.compile(f"^## ({'|'.join(map(re.escape, SECTIONS))})$", re.MULTILI
 
 
 class UnreadableNoteError(DevmemError):
+    pass
+
+
+class NewerNoteError(UnreadableNoteError):
     pass
 
 
@@ -33,25 +37,26 @@ def split_sections(text: str) -> dict[str, str]:
     return {name: body.strip("\n") for name, body in zip(parts[::2], parts[1::2], strict=True)}
 
 
-def write_note(build: Build, heading: str) -> str:
+def write_note(build: Build, heading: str) -> bytes:
     """`heading` is the title as markdown."""
     data = re.sub(r"(--!?)>", r"\1\\u003e", msgspec.json.encode(build.data).decode())
-    return f"# {heading}\n\n{join_sections(build.sections)}\n{_OPEN}{data}{_CLOSE}\n"
+    text = f"# {heading}\n\n{join_sections(build.sections)}\n{_OPEN}{data}{_CLOSE}\n"
+    return text.encode(errors="replace")
 
 
 def read_note(content: bytes | None, commit: str) -> Build:
     """`content` is None for a note that is too big or not in this clone."""
-    text = to_text(content or b"").replace("\r\n", "\n")
-    body, opened, rest = text.rpartition(_OPEN)
+    subject = f"The note on {commit[:7]}"
+    if content is None:
+        raise UnreadableNoteError(f"{subject} is over {MAX_NOTE_BYTES >> 20} MiB, or is missing.")
+    body, _, rest = to_text(content).replace("\r\n", "\n").rpartition(_OPEN)
     block = rest.partition(_CLOSE)[0]
     try:
-        if opened and msgspec.json.decode(block, type=_Version).format > FORMAT:
-            problem = "is in a newer format. Upgrade devmem to read it"
-        else:
-            data = msgspec.json.decode(block, type=BuildData)
-            if data.commit == commit:
-                return Build(data, split_sections(body))
-            problem = "was copied from another commit"
+        if msgspec.json.decode(block, type=_Version).format > FORMAT:
+            raise NewerNoteError(f"{subject} is in a newer format. Upgrade devmem to read it.")
+        data = msgspec.json.decode(block, type=BuildData)
     except (msgspec.DecodeError, RecursionError):
-        problem = "is not a build that devmem can read"
-    raise UnreadableNoteError(f"The note on {commit[:7]} {problem}.")
+        raise UnreadableNoteError(f"{subject} is not a build that devmem can read.") from None
+    if data.commit != commit:
+        raise UnreadableNoteError(f"{subject} was copied from another commit.")
+    return Build(data, split_sections(printable(body)))

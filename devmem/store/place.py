@@ -22,6 +22,10 @@ class Place:
         self.queue = self.dir / "queue.json"
         self.numbers = self.dir / "numbers"
         self.overlays = self.dir / "overlays"
+        self.answers = self.dir / "answers"
+        self.folds = self.dir / "folds.json"
+        # Changes when a build is withdrawn, so that the index forgets its words.
+        self.erasure = self.dir / "erasure"
         self.recovery = self.dir / "recovery"
         self.edits = self.dir / "edits"
         self.index = self.dir / "index"
@@ -32,6 +36,8 @@ class Place:
         self.recording_lock = self.dir / "recording.lock"
         self.model_lock = self.dir / "model.lock"
         self.indexing_lock = self.dir / "indexing.lock"
+        self.sharing_lock = self.dir / "sharing.lock"
+        self.squashes_lock = self.dir / "squashes.lock"
         self.rebase_lock = self.dir / "rebase.lock"
         # Held briefly, around one read-change-write.
         self.builds_lock = self.dir / "builds.lock"

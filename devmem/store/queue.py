@@ -31,6 +31,16 @@ class ModelJob(Struct):
     is_last_chance: bool = False
 
 
+class Shared(Struct, frozen=True):
+    """How things stood at the last exchange with the remote."""
+
+    refs: str = ""
+    """A digest of all that changes with a push or a fetch."""
+    notes: str = ""
+    owed: str = ""
+    """A digest of the notes that either side lacked."""
+
+
 class Queue(Struct):
     cursors: dict[str, list[str]] | None = None
     """The newest entries read from each HEAD's reflog. None if this file was lost."""
@@ -43,6 +53,9 @@ class Queue(Struct):
     """No model call before this time, unless something has changed."""
     alerted: str = ""
     """Fingerprint of the configuration under which the call limit was announced."""
+    pushes: int = 0
+    """Rises with each push, since one that moves no remote-tracking branch leaves no sign."""
+    shared: Shared = Shared()
 
     def open_jobs(self) -> list[str]:
         return [commit for commit, job in self.to_enrich.items() if not job.failure]

@@ -1,4 +1,4 @@
-"""The worker's lanes: recording, indexing, then model calls. Each takes one process at a time.
+"""The worker's lanes: recording, sharing, indexing and model calls. Each takes one process.
 
 A process that finds a lane taken leaves its work to the holder. So a holder looks for work
 once more after letting go, and nothing falls between the two.
@@ -8,7 +8,7 @@ import time
 from pathlib import Path
 
 from devmem.base.locks import try_lock
-from devmem.git.repository import is_rebasing
+from devmem.git.repository import discover, is_rebasing
 from devmem.store.inbox import discard, read_inbox
 from devmem.store.place import Place
 
@@ -26,6 +26,25 @@ def work(place: Place) -> None:
         from devmem.app.failures import failure_text, set_failure
 
         set_failure(place, "recording", failure_text(error))
+
+
+def exchange_notes(place: Place, *, after_push: bool) -> None:
+    """The sharing lane, for the work tree that we were started in."""
+    from devmem.app.catch_up import follow_up
+    from devmem.app.failures import failure_text, set_failure
+    from devmem.app.sharing import ACTIVITY, outwait_push, share
+    from devmem.app.workspace import Workspace
+
+    try:
+        repository = discover(Path.cwd())
+        if after_push:
+            outwait_push(Workspace(repository))
+        workspace = Workspace(repository)  # with the settings as they are by now
+        if share(workspace):
+            follow_up(workspace)
+            _index(place, [(repository.root, repository.git_dir)])
+    except Exception as error:
+        set_failure(place, ACTIVITY, failure_text(error))
 
 
 def _record(place: Place) -> bool:

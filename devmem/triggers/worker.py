@@ -13,15 +13,19 @@ def detach() -> None:
             os.setsid()
 
 
-def main(state_dir: str) -> None:
+def main(state_dir: str, *job: str) -> None:
     from pathlib import Path
 
     from devmem.store.place import Place
-    from devmem.triggers.lanes import work
+    from devmem.triggers.lanes import exchange_notes, work
 
-    work(Place(Path(state_dir).resolve().parent))
+    place = Place(Path(state_dir).resolve().parent)
+    if job:
+        exchange_notes(place, after_push="now" not in job)
+    else:
+        work(place)
 
 
 if __name__ == "__main__":
     detach()
-    main(sys.argv[1])
+    main(*sys.argv[1:])

@@ -14,20 +14,19 @@ def test_concurrent_writers_lose_no_note(bare_repo):
     commits = many_commits(bare_repo, 40)
     repository = discover(bare_repo.path)
     with ThreadPoolExecutor(4) as pool:
-        list(pool.map(lambda commit: write_notes(repository, {commit: commit}), commits))
+        list(pool.map(lambda commit: write_notes(repository, {commit: commit.encode()}), commits))
     assert bare_repo.noted() == set(commits)
 
 
-def test_notes_moving_into_folders_are_not_taken_for_removals(bare_repo):
-    commits = many_commits(bare_repo, 300)
+def test_notes_that_git_moves_between_folders_are_neither_changed_nor_doubled(bare_repo):
+    first, second, third = many_commits(bare_repo, 3)
     repository = discover(bare_repo.path)
-    write_notes(repository, {commit: commit for commit in commits[:200]})
-    flat = notes_tip(repository)
+    write_notes(repository, {first: b"one", second: b"two"})
+    in_folders = notes_tip(repository)
 
-    write_notes(repository, {commit: commit for commit in commits[200:]})
+    bare_repo.git("notes", "--ref=devmem", "add", "-m", "three", third)
 
-    assert "/" in bare_repo.git("ls-tree", "-r", "refs/notes/devmem")
-    changed = note_blobs(repository, notes_tip(repository), since=flat)
-    assert None not in changed.values()
-    assert changed.keys() >= set(commits[200:])
-    assert bare_repo.note(commits[0]) == commits[0]
+    assert "/" not in bare_repo.git("ls-tree", "-r", "refs/notes/devmem")
+    assert note_blobs(repository, notes_tip(repository), since=in_folders).keys() == {third}
+    write_notes(repository, {first: b"again"})
+    assert bare_repo.note(first) == "again"

@@ -16,7 +16,7 @@ BUILD = Build(
     ),
     {name: f"About {name}." for name in SECTIONS},
 )
-NOTE = write_note(BUILD, "A title")
+NOTE = write_note(BUILD, "A title").decode()
 
 
 @pytest.mark.parametrize(
@@ -28,7 +28,7 @@ def test_a_note_reads_back_as_its_build(saved):
 
 def test_a_heading_inside_a_section_does_not_split_it():
     sections = BUILD.sections | {"Summary": "```\n## Architecture\n<!-- devmem\n{}\n-->\n```"}
-    read = read_note(write_note(Build(BUILD.data, sections), "T").encode(), COMMIT)
+    read = read_note(write_note(Build(BUILD.data, sections), "T"), COMMIT)
     assert read.sections["Architecture"] == "About Architecture."
     assert "## Architecture" in read.sections["Summary"]
 

@@ -1,11 +1,12 @@
-"""Show whether commits are being recorded, what is pending, today's model usage and any error."""
+"""Show whether commits are recorded and shared, what is pending, model usage and any error."""
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from pathlib import Path
 
+from devmem.app.sharing import SharingStatus
 from devmem.app.status import Status, read_status
-from devmem.app.workspace import open_workspace
+from devmem.app.workspace import Workspace, open_workspace
 from devmem.base.text import counted, printable
 from devmem.cli.output import paint, print_json
 
@@ -19,15 +20,16 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    status = read_status(open_workspace(Path.cwd()))
+    workspace = open_workspace(Path.cwd())
+    status = read_status(workspace)
     if arguments.json:
         print_json(status)
         return
-    for label, text in _rows(status):
+    for label, text in _rows(workspace, status):
         print(f"{paint(f'{label}:'.ljust(10), 'bold')}{text}")
 
 
-def _rows(status: Status) -> Iterator[tuple[str, str]]:
+def _rows(workspace: Workspace, status: Status) -> Iterator[tuple[str, str]]:
     yield "Hooks", _hooks(status)
     yield "Builds", f"{status.builds:,}"
     pending = []
@@ -39,7 +41,10 @@ def _rows(status: Status) -> Iterator[tuple[str, str]]:
         pending.append(f"{counted(status.unindexed, 'commit')} to index")
     if status.is_rebasing:
         pending.append("recording waits for the rebase or `git am` to end")
+    if status.sharing.unshared:
+        pending.append(f"{counted(status.sharing.unshared, 'build')} of pushed commits unshared")
     yield "Pending", "; ".join(pending) or "nothing"
+    yield "Sharing", printable(_sharing(workspace, status.sharing))
     if status.provider == "none":
         yield "Model", "none, so builds are static. `devmem config` chooses one."
     else:
@@ -51,6 +56,17 @@ def _rows(status: Status) -> Iterator[tuple[str, str]]:
         yield "Today", f"{counted(today.calls, 'call')} ({limit}), {tokens}"
     for text in dict.fromkeys(status.errors.values()):
         yield "Error", paint(text, "red")
+
+
+def _sharing(workspace: Workspace, sharing: SharingStatus) -> str:
+    name = workspace.settings.remote
+    if sharing.remote is None:
+        return "off" if name == "none" else f"off, since there is no remote called {name}"
+    if sharing.publishes:
+        return f"with {name}, when you push and pull"
+    if not workspace.settings.share:
+        return f"fetches from {name}, and publishes nothing, since `share` is off"
+    return f"publishes nothing to {name} until you run `devmem install`"
 
 
 def _hooks(status: Status) -> str:

@@ -1,4 +1,4 @@
-"""Record whatever the hooks missed, retry waiting model work, and return when all is done.
+"""Record whatever the hooks missed, retry sharing and model work, and return when all is done.
 
 Work that cannot go on now, such as at the call limit, is reported and is no failure.
 """
@@ -7,7 +7,7 @@ import math
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from devmem.app.catch_up import wait
+from devmem.app.waiting import wait
 from devmem.app.workspace import open_workspace
 from devmem.base.errors import DevmemError, UsageError
 from devmem.cli.output import print_json, remark

@@ -1,0 +1,66 @@
+"""Exchanging notes in the foreground."""
+
+from msgspec import Struct
+
+from devmem.app.catch_up import follow_up, recording_turn, run_pass, share_soon, wake
+from devmem.app.failures import failure_text, reporting, set_failure
+from devmem.app.sharing import ACTIVITY, exchange_with_own_remote, remote_ends
+from devmem.app.workspace import Workspace
+from devmem.base.errors import DevmemError
+from devmem.base.locks import lock
+from devmem.git.remote import RemoteError, find_remote, remote_names
+from devmem.sharing.exchange import Exchange, Publish
+
+_PATIENCE_SECONDS = 600
+
+
+class Synced(Struct, frozen=True):
+    remote: str
+    fetched: int
+    published: int
+    unreadable: list[str]
+    error: str | None = None
+
+
+def sync(workspace: Workspace, name: str | None, *, fetch_only: bool, may_prompt: bool) -> Synced:
+    place, settings = workspace.place, workspace.settings
+    name = name or settings.remote
+    ends = find_remote(workspace.repository, name, None if may_prompt else settings.sync_timeout)
+    if ends is None:
+        names = ", ".join(remote_names(workspace.repository))
+        remedy = f"It has {names}." if names else "Add one with `git remote add`."
+        raise DevmemError(f"This repository has no remote called {name!r}. {remedy}")
+    place.dir.mkdir(exist_ok=True)
+    with recording_turn(workspace, _PATIENCE_SECONDS) as held:
+        if held:
+            run_pass(workspace, will_share=True)
+    # What was published before `share` was turned off can still be taken back.
+    publish: Publish = "nothing" if fetch_only else "builds" if settings.share else "withdrawals"
+    exchange, error = Exchange(place), None
+    with lock(place.sharing_lock, _PATIENCE_SECONDS):
+        try:
+            if name == settings.remote:
+                exchange_with_own_remote(workspace, ends, publish, exchange)
+            else:
+                exchange.run(*ends, publish)
+        except RemoteError as failure:
+            error = failure_text(failure)
+        if name == settings.remote and (error or not fetch_only):
+            set_failure(place, ACTIVITY, error)
+    share_soon(workspace)  # for any worker that we turned away
+    follow_up(workspace)
+    if exchange.fetched and place.installation.exists():
+        wake(workspace)  # for the index
+    reasons = list((exchange.unreadable or {}).values())
+    return Synced(name, exchange.fetched, exchange.published, reasons, error)
+
+
+def fetch_on_install(workspace: Workspace) -> int:
+    """How many builds came. A failure is left for `status`, and for the next push or pull."""
+    exchange = Exchange(workspace.place)
+    with (
+        lock(workspace.place.sharing_lock, _PATIENCE_SECONDS),
+        reporting(workspace.place, ACTIVITY),
+    ):
+        exchange_with_own_remote(workspace, remote_ends(workspace), "nothing", exchange)
+    return exchange.fetched

@@ -1,0 +1,1 @@
+"""Exchanging notes with a remote. docs/teams.md gives the protocol."""
