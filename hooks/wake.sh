@@ -1,5 +1,6 @@
 # Leaves a letter for devmem's worker and starts it. Uses only shell built-ins on the usual
 # path, since git waits for us and a desktop client's PATH may hold nothing else.
+# Takes the hook's first argument, and post-rewrite's input where we were given it.
 devmem_wake() {
   [ -x "$devmem_python" ] || return 0
   case ${DEVMEM_DISABLE:-0} in 0 | false) ;; *) return 0 ;; esac
@@ -23,12 +24,29 @@ devmem_wake() {
       ;;
     pre-push)
       # A URL in place of a name may hold a password.
-      case ${devmem_remote:-} in *[:/]*) echo push ;; *) printf 'push %s\n' "${devmem_remote:-}" ;; esac
+      case $1 in '' | *[:/]*) echo push ;; *) printf 'push %s\n' "$1" ;; esac
+      ;;
+    post-rewrite)
+      printf %s "$2"
+      # With no input, a rebase's map is still in its folder, and an amend's is in the reflog.
+      if [ -z "$2" ] && [ "$1" = rebase ]; then
+        for map in "$git_dir/rebase-merge/rewritten-list" "$git_dir/rebase-apply/rewritten"; do
+          if [ -f "$map" ]; then devmem_read <"$map" && printf %s "$devmem_input"; fi
+        done
+      fi
       ;;
     esac
-    printf '%send\n' "$1"
+    echo end
   } >>"$devmem_state/inbox/$$" || return 0
   # The worker also starts a session of its own, a moment later, where there is no setsid.
   if command -v setsid; then set -- setsid; else set --; fi
   "$@" "$devmem_python" -E -P -X utf8 -m devmem.triggers.worker "$devmem_state" &
 } </dev/null >/dev/null 2>&1
+
+devmem_read() {
+  devmem_input=
+  while IFS= read -r line; do
+    devmem_input="$devmem_input$line
+"
+  done
+}

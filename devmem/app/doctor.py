@@ -18,7 +18,8 @@ from devmem.base.process import PYTHON_FLAGS
 from devmem.base.setting_keys import KEYS
 from devmem.base.settings import read_object
 from devmem.base.text import counted
-from devmem.integrations.git_hooks import MANUAL_LINE
+from devmem.integrations.git_hooks import GitHooks, HookState
+from devmem.integrations.wiring.lines import Addition
 from devmem.store.catalog import read_catalog
 from devmem.store.inbox import read_inbox
 from devmem.store.queue import edit_queue
@@ -31,6 +32,7 @@ class Problem(Struct, frozen=True):
     what: str
     remedy: str = ""
     """Empty where `what` names it."""
+    additions: tuple[Addition, ...] = ()
 
 
 def diagnose(workspace: Workspace) -> list[Problem]:
@@ -59,7 +61,9 @@ def diagnose(workspace: Workspace) -> list[Problem]:
 
 
 def repair(workspace: Workspace) -> None:
-    attach_and_catch_up(workspace)
+    hooks = git_hooks(workspace)
+    if not hooks.is_left_to_framework() or any(x.state != "attached" for x in hooks.states()):
+        attach_and_catch_up(workspace)
     for file in _readable_by_others(workspace):
         file.chmod(0o600)
     with edit_queue(workspace.place) as queue:
@@ -79,19 +83,33 @@ def _is_worker_busy(workspace: Workspace) -> bool:
 
 
 def _hook_problems(workspace: Workspace, status: Status) -> Iterator[Problem]:
-    hooks = git_hooks(workspace)
-    missing = [each.name for each in status.hook_states if each.state == "missing"]
-    if missing and not status.installed:
-        yield Problem("devmem is not installed in this repository.", "Run `devmem install`.")
-    elif missing:
-        by_hand = f"In {hooks.folder}, add this line to each: {MANUAL_LINE}"
-        what = f"These hooks do not call devmem: {', '.join(missing)}."
-        yield Problem(what, _FIX if hooks.is_ours_to_edit else by_hand)
+    if missing := [each for each in status.hook_states if each.state == "missing"]:
+        yield _missing_hooks(git_hooks(workspace), missing, status.installed)
     for python, state in {each.python: each.state for each in status.hook_states}.items():
         if state == "dead":
             yield Problem(f"The hooks are dead: they call {python}, which is gone.", _FIX)
         elif python and not _can_run_worker(python):
             yield Problem(f"The hooks are dead: {python} cannot import devmem.", _FIX)
+
+
+def _missing_hooks(hooks: GitHooks, missing: list[HookState], is_installed: bool) -> Problem:
+    names = [each.name for each in missing]
+    what = f"These hooks do not call devmem: {', '.join(names)}."
+    if "post-commit" in names:
+        what = f"Capture is off. {what}"
+    if hooks.is_left_to_framework():
+        if not all(each.through for each in missing):
+            return Problem(what, "Add `devmem-record` to the pre-commit configuration.")
+        command = " -t ".join([f"{missing[0].through} install", *names])
+        return Problem(what, f"Run `{command}`, or `devmem install`.")
+    if not is_installed:
+        return Problem("devmem is not installed in this repository.", "Run `devmem install`.")
+    additions = tuple(hooks.additions(names))
+    if not all(map(hooks.can_attach, names)):
+        advice = "Add the lines below." if additions else "Unset core.hooksPath."
+        return Problem(what, f"Git's hooks are in {hooks.folder}. {advice}", additions)
+    instead = " Or add the lines below, which last, with any git." if additions else ""
+    return Problem(what, _FIX + instead, additions)
 
 
 def _can_run_worker(python: str) -> bool:

@@ -14,6 +14,7 @@ from devmem.base.locks import lock
 from devmem.git.notes_ref import delete_notes, note_blobs, notes_tip
 from devmem.git.repository import discover
 from devmem.integrations.git_hooks import Attachment, GitHooks
+from devmem.integrations.wiring.lines import Addition
 from devmem.redact.secrets import is_prepared, prepare
 from devmem.store.queue import edit_queue, read_queue
 
@@ -23,6 +24,8 @@ class Installed(Struct, frozen=True):
     hooks: Attachment
     to_add_by_hand: tuple[str, ...]
     """Hooks that devmem may not edit, and that do not call it yet."""
+    additions: tuple[Addition, ...]
+    """For those, and for hooks whose manager will drop our line."""
     has_brain: bool
     errors: tuple[str, ...]
 
@@ -49,10 +52,12 @@ def attach_and_catch_up(workspace: Workspace) -> Installed:
         if held:
             run_pass(workspace)
     errors = read_queue(place).errors
+    missing = tuple(each.name for each in hooks.states() if each.state != "attached")
     return Installed(
         hooks_folder=str(hooks.folder),
         hooks=attachment,
-        to_add_by_hand=tuple(each.name for each in hooks.states() if each.state != "attached"),
+        to_add_by_hand=missing,
+        additions=tuple(hooks.additions([*missing, *attachment.borrowed])),
         has_brain=workspace.repository.resolve("HEAD") is not None and "views" not in errors,
         errors=tuple(text for activity, text in errors.items() if activity != "model"),
     )

@@ -1,28 +1,18 @@
 import os
 import shutil
-import subprocess
 import sys
 import sysconfig
 import venv
-from pathlib import Path
 
 import pytest
 
-from tests.support.repo import Repo
+from tests.support.hook_managers import await_published
 
 MARKER_HOOK = f"""#!{sys.executable}
 import os, sys
 with open(".git/markers", "a") as file:
     print(os.path.basename(sys.argv[0]), file=file)
 """
-
-
-@pytest.fixture
-def pushable(bare_repo, tmp_path):
-    bare_repo.commit("Start", {"a.txt": "a\n"})
-    remote = Repo.create(tmp_path / "remote.git", "--bare")
-    bare_repo.git("remote", "add", "origin", str(remote.path))
-    return bare_repo
 
 
 def snapshot(folder):
@@ -90,6 +80,19 @@ def test_hooks_that_were_there_get_the_same_arguments_and_input(pushable):
     assert (pushable.path / ".git/post-rewrite").read_text() == f"amend\n{old} {pushable.head()}\n"
 
 
+def test_two_branches_pushed_at_once_are_both_shared_past_a_hook_that_reads_its_input(pushable):
+    pushable.script(".git/hooks/pre-push", "#!/bin/sh\ncat > .git/pushed\n")
+    pushable.devmem("install")
+    first = pushable.commit("Add b", {"b.txt": "b\n"})
+    pushable.git("checkout", "-qb", "other", "HEAD~")
+    second = pushable.commit("Add c", {"c.txt": "c\n"})
+
+    pushable.git("push", "-q", "origin", "main", "other")
+
+    await_published(pushable, first, second)
+    assert (pushable.path / ".git/pushed").read_text().split()[1::4] == [first, second]
+
+
 def test_linked_hooks_and_hooks_with_helpers_keep_working(pushable):
     pushable.script("tools/on-commit", "#!/bin/sh\necho linked >> .git/markers\n")
     (pushable.path / ".git/hooks/post-commit").symlink_to("../../tools/on-commit")
@@ -134,22 +137,6 @@ def test_purge_needs_consent_and_spares_the_teams_files(repo):
     assert not repo.noted()
     assert not (repo.path / ".git/devmem").exists()
     assert [file.name for file in (repo.path / ".devmemory").iterdir()] == ["team.json"]
-
-
-def test_a_tracked_hooks_folder_is_left_alone_and_the_given_line_works(pushable):
-    pushable.script(".githooks/post-commit", "#!/bin/sh\n")
-    pushable.commit("Add hooks")
-    pushable.git("config", "core.hooksPath", ".githooks")
-
-    said = pushable.devmem("install").stdout
-    assert pushable.git("status", "--porcelain") == ""
-    pushable.devmem("doctor", status=1)
-    line = next(line.strip() for line in said.splitlines() if line.startswith("    sh"))
-    for name in ("post-commit", "post-merge", "post-rewrite"):
-        pushable.script(f".githooks/{name}", f"#!/bin/sh\n{line}\n")
-
-    pushable.await_note(pushable.commit("Call devmem"))
-    pushable.devmem("doctor")
 
 
 def test_an_overwritten_hook_is_reported_and_repaired(repo):
@@ -201,6 +188,7 @@ def test_a_desktop_client_with_a_bare_path_gets_its_builds(pushable, tmp_path):
         assert done.stderr + done.stdout == ""
 
     assert pushable.await_note(pushable.head()).startswith("# Second")
+    await_published(pushable, pushable.head())
 
 
 def test_a_projects_own_modules_never_shadow_ours(repo, monkeypatch):
@@ -218,50 +206,7 @@ def test_disable_turns_the_hooks_off(repo, monkeypatch):
 
 @pytest.mark.skipif(not shutil.which("shellcheck"), reason="needs shellcheck")
 def test_the_hooks_are_plain_posix_sh(repo):
-    hook = Path(repo.path, ".git/hooks/post-rewrite")
-    checked = subprocess.run(["shellcheck", "-s", "sh", hook], capture_output=True, text=True)
-    assert checked.stdout == ""
-
-
-@pytest.mark.parametrize(
-    "order", [("pre-commit", "devmem", "pre-commit"), ("devmem", "pre-commit", "devmem")]
-)
-def test_pre_commit_and_devmem_both_run_once_in_any_order_of_installing(pushable, order):
-    hook = "{id: mark, name: mark, entry: sh -c 'echo ran >> .git/markers', language: system, "
-    hook += "always_run: true, stages: [post-commit]}"
-    pushable.commit(
-        "Configure", {".pre-commit-config.yaml": f"repos: [{{repo: local, hooks: [{hook}]}}]\n"}
-    )
-    for program in order:
-        options = ("-t", "post-commit", "-t", "pre-push") if program == "pre-commit" else ()
-        pushable.run(program, "install", *options)
-
-    pushable.await_note(pushable.commit("Add b", {"b.txt": "b\n"}))
-    pushable.git("push", "-q", "origin", "main")
-    pushable.devmem("doctor")
-    pushable.devmem("uninstall")
-    pushable.commit("Add c", {"c.txt": "c\n"})
-    pushable.git("push", "-q", "origin", "main")
-
-    assert (pushable.path / ".git/markers").read_text().split() == ["ran", "ran"]
-
-
-@pytest.mark.skipif(
-    not shutil.which(
-        "git-lfs", path=os.pathsep.join([os.environ.get("DEVMEM_TEST_GIT", ""), os.environ["PATH"]])
-    ),
-    reason="needs git-lfs",
-)
-def test_git_lfs_adopted_later_still_pushes_its_files(pushable, tmp_path):
-    pushable.git("lfs", "install", "--skip-repo")
-    pushable.devmem("install")
-    pushable.git("lfs", "track", "*.bin")
-    pushable.commit("Add a model", {"model.bin": "weights\n"})
-
-    pushable.git("push", "-q", "origin", "main")
-
-    stored = (tmp_path / "remote.git/lfs/objects").rglob("*")
-    assert [file.read_text() for file in stored if file.is_file()] == ["weights\n"]
+    repo.run("shellcheck", "-s", "sh", ".git/hooks/post-rewrite", ".git/devmem/wake")
 
 
 def test_lines_added_to_our_hook_run_and_outlive_it(repo):

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from devmem.app.doctor import diagnose, repair
 from devmem.app.workspace import Workspace, open_workspace
+from devmem.cli.additions import print_additions
 from devmem.cli.output import paint, print_json, say
 from devmem.git.repository import discover
 
@@ -32,4 +33,5 @@ def run(arguments: Namespace) -> int:
             print(paint(problem.what, "red"))
             if problem.remedy:
                 say(f"  {problem.remedy}")
+            print_additions(problem.additions)
     return int(bool(problems))

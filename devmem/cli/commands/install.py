@@ -10,8 +10,8 @@ from pathlib import Path
 from devmem.app.configuring import change_settings
 from devmem.app.installing import Installed, install
 from devmem.app.workspace import Workspace, open_workspace
+from devmem.cli.additions import print_additions
 from devmem.cli.output import print_json, remark, say
-from devmem.integrations.git_hooks import MANUAL_LINE
 from devmem.redact.secrets import is_prepared
 
 EXAMPLES = """\
@@ -40,19 +40,7 @@ def run(arguments: Namespace) -> int:
 
 
 def _report(workspace: Workspace, installed: Installed) -> None:
-    root, folder = workspace.repository.root, Path(installed.hooks_folder)
-    shown = folder.relative_to(root) if folder.is_relative_to(root) else folder
-    if installed.to_add_by_hand:
-        say(f"Git's hooks are in {shown}, which may be tracked or shared, so it is untouched.")
-        say(f"Add this line to your {', '.join(installed.to_add_by_hand)} hooks:")
-        say(f"\n    {MANUAL_LINE}\n")
-        say("Until then, commits are recorded whenever you run `devmem log`, `show` or `wait`.")
-    elif installed.hooks.written:
-        say(f"Installed in {shown}: {', '.join(installed.hooks.written)}.")
-    else:
-        say("The hooks are in place already.")
-    if kept := ", ".join(installed.hooks.kept):
-        say(f"Your own hooks still run, from {shown}.before-devmem: {kept}.")
+    _report_hooks(workspace.repository.root, installed)
     if installed.has_brain:
         say("Views are in .devmemory/, which git ignores. Start with `devmem show brain`.")
     provider = workspace.settings.provider
@@ -62,3 +50,25 @@ def _report(workspace: Workspace, installed: Installed) -> None:
         say(f"Builds stay in this clone. New commits are sent, redacted, to {provider}.")
     say("The history is being indexed. Ask it now: `devmem why FILE:LINE`, `devmem search WORDS`.")
     say("After your next commit, run `devmem show HEAD`.")
+
+
+def _report_hooks(root: Path, installed: Installed) -> None:
+    hooks, folder = installed.hooks, Path(installed.hooks_folder)
+    shown = folder.relative_to(root) if folder.is_relative_to(root) else folder
+    if hooks.written:
+        say(f"Installed in {shown}: {', '.join(hooks.written)}.")
+    if hooks.kept:
+        say(f"Your own hooks still run, from {shown}.before-devmem: {', '.join(hooks.kept)}.")
+    if hooks.configured:
+        say(f"Installed in this repository's git config: {', '.join(hooks.configured)}.")
+        say("No hook manager changes that, but a client with a git before 2.54 ignores it.")
+    if hooks.borrowed:
+        say(f"Added a line to the generated hooks in {shown}: {', '.join(hooks.borrowed)}.")
+        say("Their manager drops it when it writes them again. The lines below would last.")
+    if missing := ", ".join(installed.to_add_by_hand):
+        say(f"Git's hooks are in {shown}, which may be tracked or shared, so it is untouched.")
+        say(f"These do not call devmem yet: {missing}.")
+        say("Until they do, commits are recorded whenever you run `devmem log`, `show` or `wait`.")
+    elif not (hooks.written or hooks.configured or hooks.borrowed):
+        say("The hooks are in place already.")
+    print_additions(installed.additions)

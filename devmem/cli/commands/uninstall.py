@@ -6,7 +6,7 @@ Builds, settings and views stay, unless you purge them.
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from devmem.app.installing import count_builds, purge, uninstall
+from devmem.app.installing import count_builds, git_hooks, purge, uninstall
 from devmem.app.workspace import Workspace
 from devmem.base.errors import DevmemError, UsageError
 from devmem.base.text import counted
@@ -44,6 +44,8 @@ def run(arguments: Namespace) -> None:
         if arguments.purge:
             purge(workspace)
         report += f"Deleted {data}." if arguments.purge else "Builds and settings stay."
+        if git_hooks(workspace).is_left_to_framework():
+            report += " The pre-commit configuration still lists devmem's hooks: remove them there."
     if arguments.json:
         print_json({"hooks": removed, "purged": arguments.purge and not arguments.dry_run})
     else:

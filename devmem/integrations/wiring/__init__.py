@@ -1,0 +1,1 @@
+"""The ways in which a git hook can come to call devmem."""
