@@ -2,7 +2,12 @@
 
 import json
 
+import pytest
+
 from tests.support.repo import NOTES, Repo, wait_for_workers
+
+over_http = pytest.mark.parametrize("transport", ["http"])
+over_both = pytest.mark.parametrize("transport", ["file", "http"])
 
 
 class Clone(Repo):
@@ -22,6 +27,9 @@ class Clone(Repo):
         self.push()
         self.settle()
         return commit
+
+    def found(self, word):
+        return [each["id"] for each in self.json("search", word)["results"]]
 
     def configure(self, **settings):
         file = self.path / ".git/devmem/config.json"
