@@ -1,5 +1,6 @@
 """Reads everything that the agents may know about a commit."""
 
+import re
 from collections.abc import Collection, Iterator, Sequence
 from hashlib import sha256
 
@@ -20,6 +21,7 @@ from devmem.redact.secrets import redact
 
 MAX_MESSAGE = 200_000
 _MERGED_SUBJECTS = 8
+_PICKED = re.compile(r"^\(cherry picked from commit \w+\)$", re.MULTILINE)
 
 
 def read_change(snapshot: Snapshot, commit: RawCommit) -> Change:
@@ -40,7 +42,7 @@ def read_change(snapshot: Snapshot, commit: RawCommit) -> Change:
         history_is_cut=history_is_cut,
         message_secrets=tuple(MaskedSecret(each.line, each.label) for each in message.secrets),
         events=symbol_events(files),
-        message_id=sha256(message.text.strip().encode()).hexdigest()[:16],
+        message_id=sha256(_PICKED.sub("", message.text).strip().encode()).hexdigest()[:16],
     )
 
 

@@ -13,6 +13,7 @@ from subprocess import Popen
 from devmem.app.failures import reporting
 from devmem.app.reconcile import collect, is_push_to_share
 from devmem.app.sharing import is_due
+from devmem.app.squashes import follow_up
 from devmem.app.views import refresh_views
 from devmem.app.workspace import Workspace
 from devmem.base.errors import DevmemError
@@ -79,12 +80,6 @@ def share_soon(workspace: Workspace) -> None:
             start_worker(workspace, SHARING)
 
 
-def follow_up(workspace: Workspace) -> None:
-    """After notes were fetched."""
-    with reporting(workspace.place, "views"):
-        refresh_views(workspace)
-
-
 def has_model_work(place: Place) -> bool:
     queue = read_queue(place)
     return bool(queue.open_jobs()) and time.time() >= queue.retry_at
@@ -125,7 +120,8 @@ def catch_up(workspace: Workspace) -> None:
     with suppress(DevmemError, OSError), recording_turn(workspace, _PATIENCE_SECONDS) as held:
         if held:
             run_pass(workspace, deadline)
-            if time.monotonic() > deadline:
+            is_done = follow_up(workspace, _PATIENCE_SECONDS / 2, deadline)
+            if time.monotonic() > deadline or not is_done:
                 post(workspace.place, workspace.repository.root, workspace.repository.git_dir)
 
 

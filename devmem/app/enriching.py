@@ -13,20 +13,19 @@ from devmem.app.catch_up import nearest_workspace, share_soon
 from devmem.app.failures import failure_text, reporting, set_failure
 from devmem.app.inheritance import carried_over
 from devmem.app.model import LimitReachedError, announce_limit, call_within_limit, endpoint_of
+from devmem.app.model_text import ModelText, save_text, written_build
 from devmem.app.static_build import examine, store
 from devmem.app.timeline import read_timeline
 from devmem.app.views import refresh_views
 from devmem.app.workspace import Workspace
 from devmem.base.errors import DevmemError
 from devmem.base.locks import lock
-from devmem.git.history import is_ancestor, read_commits, unreachable
+from devmem.git.history import RawCommit, reachable, read_commits, unreachable
 from devmem.git.objects import Objects
+from devmem.git.remote import remote_names
 from devmem.git.repository import discover
 from devmem.pipeline.agents.brain import Fact, fold
-from devmem.pipeline.compose import Edition, compose
 from devmem.pipeline.consult import Consultation, Model, is_small_by_name
-from devmem.pipeline.grounding import Ground
-from devmem.pipeline.results import analyse, enrich
 from devmem.providers.catalog import PROVIDERS
 from devmem.providers.exchange import ProviderError
 from devmem.records.build import STATIC
@@ -106,7 +105,7 @@ def _enrich(workspace: Workspace, commit: str, job: ModelJob) -> str | None:
     found = read_commits(repository, [commit])
     if settings.provider == "none" or not found or unreachable(repository, [commit]):
         return None
-    if job.same_as and _carry_over(workspace, commit, job.same_as):
+    if job.same_as and _carry_over(workspace, found[0], job.same_as):
         return None
     model = _model(workspace)
     with Objects(repository) as objects:
@@ -118,37 +117,28 @@ def _enrich(workspace: Workspace, commit: str, job: ModelJob) -> str | None:
         facts = _earlier_facts(workspace, commit, snapshot.entries)
         consultation = Consultation(model, change, stored.data.prompt, facts)
         answers, lost = _gather(workspace.place, commit, consultation, job.answers)
-        ground = Ground(
-            snapshot.entries.keys() | {f.path for f in change.files}, consultation.dossier.text
-        )
+        text = ModelText(model.name, answers, consultation.dossier.omissions)
         with lock(workspace.place.builds_lock):
             # `record -p` may have revised it while the model was thinking.
             stored = workspace.builds.find(objects, commit)
             if stored is None or stored.data.withdrawn:
                 return None
-            data = stored.data
-            edition = Edition(
-                prompt=data.prompt,
-                share_findings=settings.share_findings,
-                revision=data.revision + 1,
-                author=model.name,
-                omissions=consultation.dossier.omissions,
-                patch_id=data.patch_id,
-                branch_patch_id=data.branch_patch_id,
-            )
-            results = enrich(analyse(change, data.prompt), answers, ground)
-            store(workspace, [compose(change, results, edition)])
+            shown = consultation.dossier.text
+            save_text(workspace.place, commit, text)
+            store(workspace, [written_build(workspace, snapshot, change, stored.data, text, shown)])
     log(workspace.place, f"Enriched {commit[:7]} with {model.name}")
     return lost
 
 
-def _carry_over(workspace: Workspace, commit: str, predecessor: str) -> bool:
+def _carry_over(workspace: Workspace, commit: RawCommit, predecessor: str) -> bool:
     """A commit may be rewritten while the model works on it. Then that answer serves."""
-    with Objects(workspace.repository) as objects, lock(workspace.place.builds_lock):
-        build, earlier = (workspace.builds.find(objects, each) for each in (commit, predecessor))
-        if build is None or earlier is None or earlier.data.author == STATIC:
-            return False
-        store(workspace, [carried_over(build, earlier)])
+    with Objects(workspace.repository) as objects:
+        snapshot, change = examine(workspace, objects, commit)
+        with lock(workspace.place.builds_lock):
+            found = workspace.builds.living(objects, [commit.id, predecessor])
+            if len(found) < 2 or found[1].data.author == STATIC:
+                return False
+            store(workspace, [carried_over(workspace, snapshot, change, *found)])
     return True
 
 
@@ -188,7 +178,12 @@ def _gather(
 
 
 def _earlier_facts(workspace: Workspace, commit: str, paths: Collection[str]) -> list[Fact]:
-    """From its ancestors only: a note must not quote a build that may stay unpublished."""
-    builds = [entry.data for entry in read_timeline(workspace).entries]
-    facts = [fact for fact in fold(builds, paths) if fact.commit != commit][:20]
-    return [fact for fact in facts if is_ancestor(workspace.repository, fact.commit, commit)]
+    """From ancestors that are pushed. Any other may yet be dropped, or left on a private branch."""
+    repository = workspace.repository
+    builds = [each.data for each in read_timeline(workspace).entries if not each.data.derived_from]
+    facts = [fact for fact in fold(builds, paths) if fact.commit != commit]
+    allowed = reachable(repository, {fact.commit for fact in facts}, [commit])
+    if remote_names(repository):
+        pushed = repository.refs(f"refs/remotes/{workspace.settings.remote}/")
+        allowed = reachable(repository, allowed, pushed.values())
+    return [fact for fact in facts if fact.commit in allowed][:20]

@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from devmem.app.indexing import use_index
 from devmem.app.workspace import Workspace
+from devmem.git.objects import Objects
 from devmem.search.history.querying import Hit
 from devmem.search.snippets import Snippet, best_passage, marked
 from devmem.search.terms import terms
@@ -33,7 +34,7 @@ def find_evidence(
         )
     found = {}
     for hit in hits:
-        texts = {"message": hit.body, "build note": hit.build_text}
+        texts = {"message": hit.body, _note_name(workspace, hit): hit.build_text}
         title = marked(hit.title, wanted)
         texts["merge message"] = merges.get(hit.merge, "")
         texts["paths"] = "" if title.matches else ", ".join(hit.paths)
@@ -61,6 +62,14 @@ def find_evidence(
             }
             found[commit] = _best(found[commit].title, matching, wanted)
     return list(found.values())
+
+
+def _note_name(workspace: Workspace, hit: Hit) -> str:
+    if not hit.build_text:
+        return "build note"
+    with Objects(workspace.repository) as objects:
+        build = workspace.builds.find_readable(objects, hit.commit)
+    return "fetched note" if build and build.is_fetched else "build note"
 
 
 def _best(title: Snippet, texts: dict[str, str], wanted: set[str]) -> Evidence:

@@ -13,9 +13,10 @@ from devmem.base.errors import DevmemError
 from devmem.base.files import read_text
 from devmem.base.globs import matcher
 from devmem.base.locks import try_lock
-from devmem.git.notes_ref import notes_tip
-from devmem.records.build import STATIC
+from devmem.git.objects import Objects
+from devmem.records.build import STATIC, BuildData
 from devmem.records.change import Change, Precedent
+from devmem.render.markdown import plain
 from devmem.search.history.database import fact, set_fact, with_index
 from devmem.search.history.planning import known_ancestry, plan
 from devmem.search.history.querying import progress
@@ -38,7 +39,7 @@ def is_current(connection: sqlite3.Connection, workspace: Workspace, head: str) 
     return (
         known_ancestry(connection, head) is not None
         and not waiting
-        and fact(connection, "builds") == f"{notes_tip(workspace.repository)} {total}"
+        and fact(connection, "builds") == f"{workspace.builds.stamp()} {total}"
     )
 
 
@@ -95,20 +96,34 @@ def precedents_of(
 
 
 def _index_builds(connection: sqlite3.Connection, workspace: Workspace) -> None:
+    from devmem.render.folded import known_by
     from devmem.search.history.filling import replace_builds
     from devmem.store.catalog import read_catalog
 
-    catalog, is_excluded = (
-        read_catalog(workspace.repository, workspace.place),
-        matcher(workspace.exclusions),
-    )
-    texts = {}
-    for commit, data in catalog.builds().items():
-        # Without a model or a prompt, a build only arranges what its commit says.
-        entries = [each.text for each in data.changelog] + [each.text for each in data.brain]
-        said = [data.summary, *entries] if data.author != STATIC else []
-        text = "\n".join(filter(None, [data.prompt, *said]))
-        if text and not any(is_excluded(file.path) for file in data.files):
-            texts[commit] = (f"note {catalog.cards[commit].blob}", text)
-    replace_builds(connection, texts)
-    set_fact(connection, "builds", f"{catalog.tip} {progress(connection)[1]}")
+    stamp, folded = workspace.builds.stamp(), workspace.builds.folds.sources_by_commit()
+    catalog = read_catalog(workspace.repository, workspace.place)
+    builds, is_excluded = catalog.builds(), matcher(workspace.exclusions)
+
+    def is_shown(data: BuildData) -> bool:
+        return not any(is_excluded(file.path) for file in data.files)
+
+    def text_of(commit: str) -> str:
+        sources = workspace.builds.living(objects, folded.get(commit, ()))
+        told = [f"{each.data.title}\n{known_by(each)}" for each in sources if is_shown(each.data)]
+        return "\n".join(filter(None, [_own_words(builds[commit]), *map(plain, told)]))
+
+    identities = {
+        commit: f"note {catalog.version(commit, folded.get(commit, ()))}"
+        for commit, data in builds.items()
+        if (commit in folded or data.prompt or data.author != STATIC) and is_shown(data)
+    }
+    with Objects(workspace.repository) as objects:
+        replace_builds(connection, identities, text_of)
+    set_fact(connection, "builds", f"{stamp} {progress(connection)[1]}")
+
+
+def _own_words(data: BuildData) -> str:
+    """Without a model or a prompt, a build only arranges what its commit says."""
+    entries = [each.text for each in data.changelog] + [each.text for each in data.brain]
+    said = [data.summary, *entries] if data.author != STATIC else []
+    return "\n".join(filter(None, [data.prompt, *said]))

@@ -1,71 +1,72 @@
 """What a commit takes over from the commits that it replaces or copies."""
 
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 
 from msgspec.structs import replace
 
+from devmem.analysis.snapshot import Snapshot
+from devmem.app.model_text import load_text, save_text, written_build
 from devmem.app.workspace import Workspace
-from devmem.git.history import is_ancestor
-from devmem.git.objects import Objects
-from devmem.records.build import SECURITY, STATIC, Build, BuildData
+from devmem.records.build import SECURITY, STATIC, Build
+from devmem.records.change import Change
 from devmem.render.prompt import with_prompt
-from devmem.store.note_format import UnreadableNoteError
-
-_Identity = tuple[str, str]
-
-
-def builds_of(workspace: Workspace, objects: Objects, commits: Iterable[str]) -> list[Build]:
-    found: list[Build] = []
-    for commit in commits:
-        with suppress(UnreadableNoteError):
-            found += filter(None, [workspace.builds.find(objects, commit)])
-    return [build for build in found if not build.data.withdrawn]
-
-
-class Twins:
-    """Finds the origin of a cherry-pick, or of a rewrite that no hook reported."""
-
-    def __init__(self, workspace: Workspace, builds: Iterable[BuildData]) -> None:
-        self._repository = workspace.repository
-        self._commits = {_identity(data): data.commit for data in builds if data.patch_id}
-
-    def of(self, data: BuildData) -> list[str]:
-        twin = self._commits.get(_identity(data))
-        # A change that was reverted and made again is a new one.
-        return [twin] if twin and not is_ancestor(self._repository, twin, data.commit) else []
 
 
 def joined_prompts(earlier: Iterable[Build]) -> str:
-    return "\n\n".join(dict.fromkeys(each.data.prompt for each in earlier if each.data.prompt))
+    prompts = [each.data.prompt for each in earlier if each.data.prompt]
+    # One that was folded before holds the others' prompts already.
+    wanted = (
+        one
+        for one in prompts
+        if not any(f"\n\n{one}\n\n" in f"\n\n{other}\n\n" for other in prompts if other != one)
+    )
+    return "\n\n".join(dict.fromkeys(wanted))
+
+
+def folded_sources(workspace: Workspace, earlier: Sequence[Build]) -> tuple[str, ...]:
+    """An amended commit is no source: what was amended away is meant to go."""
+    folds, sources = workspace.builds.folds, list[str]()
+    for each in earlier:
+        sources += [*folds.sources(each.data.commit), *[each.data.commit] * (len(earlier) > 1)]
+    return tuple(dict.fromkeys(sources))
 
 
 def is_same_change(build: Build, earlier: Sequence[Build]) -> bool:
-    """The files count too: they differ if an exclusion has been added since."""
-    return bool(build.data.patch_id) and [(_identity(build.data), build.data.files)] == [
-        (_identity(each.data), each.data.files) for each in earlier
-    ]
+    """Patch and message. The files count too: they differ if an exclusion has been added since."""
+    new, old = build.data, earlier[0].data if len(earlier) == 1 else None
+    return bool(
+        old
+        and new.patch_id
+        and (new.patch_id, new.message_id) == (old.patch_id, old.message_id)
+        and (new.files == old.files or old.withdrawn)
+    )
 
 
-def carried_over(build: Build, earlier: Build) -> Build:
+def carried_over(
+    workspace: Workspace, snapshot: Snapshot, change: Change, build: Build, earlier: Build
+) -> Build:
     """What a model wrote for the same change, moved to the new commit."""
     if earlier.data.author == STATIC:
         return build
-    new = build.data
+    # Where we have the answers, the rest is made again: it may tell of a private branch.
+    if text := load_text(workspace.place, earlier.data.commit):
+        save_text(workspace.place, build.data.commit, text)
+        return written_build(workspace, snapshot, change, build.data, text)
+    return copied_over(build, earlier)
+
+
+def copied_over(build: Build, earlier: Build) -> Build:
+    new, old = build.data, earlier.data
     data = replace(
-        earlier.data,
-        commit=new.commit,
+        new,
         revision=new.revision + 1,
-        date=new.date,
-        by=new.by,
-        branch_patch_id=new.branch_patch_id,
+        author=old.author,
+        summary=old.summary,
+        changelog=old.changelog,
+        brain=old.brain,
     )
     # Today's setting decides whether findings are public.
-    is_as_public = not build.overlay and not earlier.overlay
+    is_as_public = not build.overlay and not earlier.overlay and not earlier.is_fetched
     sections = earlier.sections | ({} if is_as_public else {SECURITY: build.sections[SECURITY]})
     overlay = build.overlay and (earlier.overlay or build.overlay)
     return with_prompt(Build(data, sections, overlay), new.prompt)
-
-
-def _identity(data: BuildData) -> _Identity:
-    return data.patch_id, data.message_id

@@ -6,9 +6,10 @@ from msgspec import Struct
 
 from devmem.analysis.change import read_change
 from devmem.analysis.snapshot import Snapshot
-from devmem.app.catch_up import recording_turn, run_pass
+from devmem.app.catch_up import recording_turn, run_pass, share_soon
 from devmem.app.failures import reporting
 from devmem.app.recording import record_chosen
+from devmem.app.squashes import follow_up
 from devmem.app.timeline import first_releases
 from devmem.app.views import refresh_views
 from devmem.app.workspace import Workspace
@@ -55,10 +56,12 @@ def record_range(
             raise DevmemError("The worker is still busy. Run `devmem wait`, then try again.")
         # A commit made a moment ago takes its number, and what it inherits, first.
         if place.installation.exists():
-            run_pass(workspace)
+            run_pass(workspace, will_share=True)
+        follow_up(workspace, 600)  # a squash made on a server has its branch's builds
         outcomes = record_chosen(workspace, progress(commits), prompt, force=force, model=model)
         with reporting(place, "views"):
             refresh_views(workspace)
+    share_soon(workspace)
     numbers = read_numbers(place)
     return [
         Recorded(each.commit, numbers.get(each.commit), each.build is not None, each.wants_model)

@@ -1,7 +1,8 @@
 """Works out, from the state of the repository, which commits are ours to record."""
 
 import time
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Sequence
 from contextlib import suppress
 
 from msgspec import Struct
@@ -9,7 +10,7 @@ from msgspec import Struct
 from devmem.app.workspace import Workspace
 from devmem.base.errors import DevmemError
 from devmem.git.history import branch_tips, my_unpushed_commits, unreachable
-from devmem.git.reflog import Entry, read_reflog
+from devmem.git.reflog import Entry, fold_sizes, left_behind, read_reflog
 from devmem.git.repository import Repository, is_rebasing
 from devmem.store.inbox import Letter, discard, read_inbox
 from devmem.store.numbers import read_numbers
@@ -26,6 +27,7 @@ class Findings(Struct, frozen=True):
     commits: dict[str, list[str]]
     """Oldest first, each with the commits that it replaces."""
     cursors: dict[str, list[str]]
+    left_behind: dict[str, str] = {}
 
 
 def begin(workspace: Workspace) -> None:
@@ -50,18 +52,33 @@ def collect(workspace: Workspace) -> list[Letter]:
     findings = find_new_commits(workspace, read_queue(place))
     # Read second: once a reflog shows a finished rebase, its letter is sure to be here.
     letters = read_inbox(place)
+    rewrites = {letter: _true_rewrites(workspace.repository, letter) for letter in letters}
     with edit_queue(place) as queue:
         queue.cursors = findings.cursors
+        queue.left_behind |= findings.left_behind
         for commit, replaced in findings.commits.items():
             _enqueue(queue, commit, replaced)
         for letter in letters:
             for commit in letter.made:
                 _enqueue(queue, commit, ())
-            for old, new in letter.rewritten:
+            for old, new in rewrites[letter]:
                 _enqueue(queue, new, [old])
             queue.pushes += is_push_to_share(workspace, letter)
     discard(letters)
     return letters
+
+
+def _true_rewrites(repository: Repository, letter: Letter) -> list[tuple[str, str]]:
+    """Git also maps each commit that a rebase skipped or dropped, to whichever came before it."""
+    limit, room = 3 * len(letter.rewritten) + _USUAL_READ, dict[str, int]()
+    for head in repository.heads() if letter.rewritten else ():
+        for commit, size in fold_sizes(read_reflog(repository, head, limit)).items():
+            room[commit] = max(size, room.get(commit, 0))
+    seen, pairs = Counter[str](), []
+    for old, new in letter.rewritten:
+        seen[new] += 1
+        pairs += [(old, new)] * (seen[new] <= room.get(new, limit))
+    return pairs
 
 
 def is_push_to_share(workspace: Workspace, letter: Letter) -> bool:
@@ -78,7 +95,7 @@ def find_new_commits(workspace: Workspace, queue: Queue) -> Findings:
     known, heads = queue.cursors or {}, repository.heads()
     cursors = {head: known[head] for head in heads if head in known}
     commits: dict[str, list[str]] = {}
-    steps, doubtful = [], []
+    steps, doubtful, left = [], [], {}
     reflog_is_gone = bool(known.keys() - heads.keys())
     for head, git_dir in heads.items():
         entries, unread = _read_from(repository, head, known.get(head, []))
@@ -93,6 +110,8 @@ def find_new_commits(workspace: Workspace, queue: Queue) -> Findings:
             if entry.made_commit and not (is_lost and entry.time < installation.since):
                 earlier = entries[index + 1 : index + 2] if entry.is_amend else []
                 commits[entry.commit] = [each.commit for each in earlier]
+                if not earlier and (before := left_behind(entries, index)):
+                    left[entry.commit] = before
                 steps += [entry.commit] * entry.is_rebase_step
                 doubtful += [entry.commit] * is_lost
     from_before = set(doubtful) - unreachable(repository, doubtful, installation.tips)
@@ -104,7 +123,8 @@ def find_new_commits(workspace: Workspace, queue: Queue) -> Findings:
             commits.setdefault(commit, [])
     # One that has a number was recorded once. If its note is gone, someone removed it.
     numbered = read_numbers(workspace.place) if doubtful or reflog_is_gone else {}
-    return Findings({key: commits[key] for key in commits if key not in numbered}, cursors)
+    commits = {key: commits[key] for key in commits if key not in numbered}
+    return Findings(commits, cursors, {key: left[key] for key in left if key in commits})
 
 
 def _read_from(
@@ -127,8 +147,11 @@ def _marks(entries: Sequence[Entry]) -> list[str]:
     return [f"{entry.commit[:12]} {entry.time} {entry.action[:6]}" for entry in entries]
 
 
-def _enqueue(queue: Queue, commit: str, replaced: Iterable[str]) -> None:
+def _enqueue(queue: Queue, commit: str, replaced: Sequence[str]) -> None:
     earlier = [
         each for old in replaced if old != commit for each in (*queue.to_record.get(old, ()), old)
     ]
+    for old in replaced:  # reset, commit and amend, all before we came
+        if old in queue.left_behind:
+            queue.left_behind.setdefault(commit, queue.left_behind[old])
     queue.to_record[commit] = list(dict.fromkeys([*queue.to_record.get(commit, ()), *earlier]))

@@ -1,29 +1,30 @@
 """Records the queued commits. Whoever calls this holds the recording lock."""
 
 import time
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from devmem.app.failures import failure_text
-from devmem.app.inheritance import Twins, builds_of, carried_over, is_same_change, joined_prompts
+from devmem.app.identifying import identify
+from devmem.app.inheritance import carried_over, folded_sources, is_same_change, joined_prompts
+from devmem.app.origins import Origins
 from devmem.app.static_build import examine, static_build, store
 from devmem.app.timeline import read_timeline
 from devmem.app.workspace import Workspace
 from devmem.base.errors import DevmemError
 from devmem.base.locks import lock
 from devmem.git.history import RawCommit, read_commits, unreachable
-from devmem.git.notes_ref import note_blob
 from devmem.git.objects import Objects
 from devmem.pipeline.fitting import is_worth_a_call
 from devmem.records.build import STATIC, Build
 from devmem.render.prompt import with_prompt
-from devmem.store.catalog import read_catalog
+from devmem.store.folds import Fold
 from devmem.store.journal import log
-from devmem.store.note_format import UnreadableNoteError
+from devmem.store.note_format import NewerNoteError, UnreadableNoteError
 from devmem.store.numbers import assign_numbers, read_numbers
-from devmem.store.queue import ModelJob, edit_queue, read_queue
+from devmem.store.queue import ModelJob, Queue, edit_queue, read_queue
 
 _SAVE_EVERY_SECONDS = 0.5
 
@@ -35,23 +36,26 @@ class Outcome(Struct, frozen=True):
     wants_model: bool = False
     replaces: tuple[str, ...] = ()
     same_as: str = ""
+    folded: tuple[str, ...] | None = None
+    """None leaves what is known of that as it is."""
 
 
 def record_queued(workspace: Workspace, deadline: float) -> None:
     if not workspace.place.numbers.exists():
         read_timeline(workspace)  # numbers any builds that were here first
-    queued = read_queue(workspace.place).to_record
+    queue = read_queue(workspace.place)
+    queued = queue.to_record
     commits = read_commits(workspace.repository, queued)
     replaced = {old for olds in queued.values() for old in olds if old in queued}
     # Amended away before we came, or collected.
     void = unreachable(workspace.repository, replaced) | queued.keys() - {c.id for c in commits}
     _save(workspace, [Outcome(commit) for commit in void])
-    twins = Twins(workspace, read_catalog(workspace.repository, workspace.place).builds().values())
+    origins = Origins(workspace, (old for olds in queued.values() for old in olds))
     failures = []
 
     def record(objects: Objects, commit: RawCommit) -> Outcome | None:
         try:
-            return _record_new(workspace, objects, commit, queued[commit.id], twins)
+            return _record_new(workspace, objects, commit, queue, origins)
         except Exception as error:  # one bad commit must not hold up the rest
             failures.append(f"Could not record {commit.id[:7]}: {failure_text(error)}")
             return None
@@ -78,7 +82,9 @@ def record_chosen(
         is_new_prompt = bool(prompt and (data is None or prompt != data.prompt))
         if data and data.withdrawn:
             return Outcome(commit.id)
-        if stored and data and data.author != STATIC and not force:
+        if data and data.derived_from and not (force or is_new_prompt):
+            return Outcome(commit.id)
+        if stored and data and data.author != STATIC and not (force or data.derived_from):
             revised = with_prompt(
                 replace(stored, data=replace(data, revision=data.revision + 1)), prompt
             )
@@ -90,34 +96,59 @@ def record_chosen(
         wants_model = model and is_worth_a_call(change)
         if is_current:
             return Outcome(commit.id, None, wants_model)
-        kept_prompt, revision = (data.prompt, data.revision + 1) if data else ("", 1)
-        build = static_build(workspace, commit, change, prompt or kept_prompt, revision)
+        like = identify(workspace.repository, commit, change)
+        if data:
+            # Once its branch is merged, where that began can no longer be told.
+            known = data if data.forks and not like.forks else like
+            like = replace(known, revision=data.revision + 1, rewrites=data.rewrites)
+        build = static_build(workspace, change, prompt or (data.prompt if data else ""), like)
         return Outcome(commit.id, build, wants_model)
 
     return _in_batches(workspace, commits, record)
 
 
 def _record_new(
-    workspace: Workspace, objects: Objects, commit: RawCommit, replaces: list[str], twins: Twins
+    workspace: Workspace, objects: Objects, commit: RawCommit, queue: Queue, origins: Origins
 ) -> Outcome:
-    if note_blob(workspace.repository, commit.id):
+    if _has_build(workspace, objects, commit.id):
         return Outcome(commit.id)
     # Read first: a job that ends now must be seen here, or its result below.
     open_jobs = read_queue(workspace.place).to_enrich
-    _, change = examine(workspace, objects, commit)
-    earlier = builds_of(workspace, objects, replaces)
-    build = static_build(workspace, commit, change, joined_prompts(earlier))
-    if not earlier and (origin := twins.of(build.data)):
-        earlier = builds_of(workspace, objects, origin)
-        replaces = list(unreachable(workspace.repository, origin))  # a copy gets its own number
-        if prompt := joined_prompts(earlier):
-            build = static_build(workspace, commit, change, prompt)
+    snapshot, change = examine(workspace, objects, commit)
+    like, replaced = identify(workspace.repository, commit, change), queue.to_record[commit.id]
+    earlier = _latest_builds(workspace, objects, replaced)
+    if not earlier:
+        origin = origins.of(like, queue.left_behind.get(commit.id))
+        earlier, replaced = _latest_builds(workspace, objects, origin.commits), [*origin.replaced]
+    like = replace(like, rewrites=max((each.data.rewrites + 1 for each in earlier), default=0))
+    build = static_build(workspace, change, joined_prompts(earlier), like)
     wants_model = workspace.settings.provider != "none" and is_worth_a_call(change)
+    outcome = Outcome(
+        commit.id, build, wants_model, (*replaced,), folded=folded_sources(workspace, earlier)
+    )
     if not is_same_change(build, earlier):
-        return Outcome(commit.id, build, wants_model, tuple(replaces))
-    build, same_as = carried_over(build, earlier[0]), earlier[0].data.commit
-    wants_model &= same_as in open_jobs and build.data.author == STATIC
-    return Outcome(commit.id, build, wants_model, tuple(replaces), same_as)
+        return outcome
+    if earlier[0].data.withdrawn:
+        return replace(outcome, build=like.tombstone(), wants_model=False)
+    build, same_as = carried_over(workspace, snapshot, change, build, earlier[0]), earlier[0].data
+    wants_model &= same_as.commit in open_jobs and build.data.author == STATIC
+    return replace(outcome, build=build, wants_model=wants_model, same_as=same_as.commit)
+
+
+def _has_build(workspace: Workspace, objects: Objects, commit: str) -> bool:
+    """Under `notes.rewriteRef`, git leaves a rewritten commit a note that is not its own."""
+    try:
+        stored = workspace.builds.find(objects, commit)
+    except UnreadableNoteError as error:
+        return isinstance(error, NewerNoteError)
+    return stored is not None and not stored.data.derived_from
+
+
+def _latest_builds(workspace: Workspace, objects: Objects, commits: Sequence[str]) -> list[Build]:
+    """Of a commit that was amended twice before we came, only the later version counts."""
+    numbers = read_numbers(workspace.place) if len(commits) > 1 else {}
+    found = filter(None, (workspace.builds.find_readable(objects, each) for each in commits))
+    return list({numbers.get(b.data.commit, b.data.commit): b for b in found}.values())
 
 
 def _in_batches(
@@ -152,6 +183,8 @@ def _save(workspace: Workspace, outcomes: list[Outcome]) -> None:
                 queue.to_enrich[outcome.commit] = ModelJob(*where, outcome.same_as)
                 queue.retry_at = 0
         numbers = assign_numbers(place, _predecessors(outcomes, read_numbers(place)))
+        folds = {each.commit: Fold(each.folded) for each in outcomes if each.folded is not None}
+        workspace.builds.folds.update(folds)
         if builds:
             store(workspace, builds)
     for build in builds:
@@ -159,6 +192,7 @@ def _save(workspace: Workspace, outcomes: list[Outcome]) -> None:
     with edit_queue(place) as queue:
         for outcome in outcomes:
             queue.to_record.pop(outcome.commit, None)
+            queue.left_behind.pop(outcome.commit, None)
 
 
 def _predecessors(outcomes: list[Outcome], numbers: Mapping[str, int]) -> dict[str, str | None]:

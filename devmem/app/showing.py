@@ -6,11 +6,13 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
+from devmem.app.squashes import adopt_one
 from devmem.app.views import current_documents
 from devmem.app.workspace import Workspace
 from devmem.base.errors import DevmemError
 from devmem.base.files import read_text
 from devmem.git.history import is_ancestor, read_commits
+from devmem.git.notes_ref import note_blob, note_blobs, notes_tip
 from devmem.git.objects import Objects
 from devmem.records.build import Build
 from devmem.render.build_page import build_page
@@ -33,7 +35,7 @@ class Page(Struct, frozen=True):
 
 
 def find_page(workspace: Workspace, target: str, cwd: Path) -> Page:
-    if target.isascii() and target.isdigit() and len(target) < _SHORTEST_COMMIT:
+    if _is_number(target):
         return _commit_page(workspace, _commit_numbered(workspace, int(target)))
     if target.lower() in _VIEWS:
         return Page(getattr(current_documents(workspace), _VIEWS[target.lower()]))
@@ -41,13 +43,29 @@ def find_page(workspace: Workspace, target: str, cwd: Path) -> Page:
     for file in (*views, cwd / target):
         if os.path.isfile(file):  # noqa: PTH113 (Path raises on a name that is too long)
             return file_page(file)
-    if commit := workspace.repository.resolve(target):
+    if commit := find_commit(workspace, target):
         return _commit_page(workspace, commit)
     if target.upper().startswith("HEAD"):
         workspace.repository.require_head()
     raise DevmemError(
         f"{target!r} is not a build number, a commit, a file, brain, changelog or context."
     )
+
+
+def find_commit(workspace: Workspace, target: str) -> str | None:
+    """Of a deleted branch, this clone may have a commit's note and not the commit."""
+    if _is_number(target):
+        return _commit_numbered(workspace, int(target))
+    repository = workspace.repository
+    if commit := repository.resolve(target):
+        return commit
+    tip = notes_tip(repository) if len(target) >= _SHORTEST_COMMIT else None
+    named = [c for c in note_blobs(repository, tip) if c.startswith(target.lower())] if tip else []
+    return named[0] if len(named) == 1 else None
+
+
+def _is_number(target: str) -> bool:
+    return target.isascii() and target.isdigit() and len(target) < _SHORTEST_COMMIT
 
 
 def file_page(file: Path) -> Page:
@@ -81,6 +99,8 @@ def _commit_numbered(workspace: Workspace, number: int) -> str:
 def _commit_page(workspace: Workspace, commit: str) -> Page:
     warning = ""
     with Objects(workspace.repository) as objects:
+        if not note_blob(objects, commit) and not is_ancestor(workspace.repository, commit, "HEAD"):
+            adopt_one(workspace, commit)
         try:
             build = workspace.builds.find(objects, commit)
         except UnreadableNoteError as error:
@@ -100,6 +120,11 @@ def _from_commit(
     from devmem.app.static_build import examine, preview
     from devmem.pipeline.compose import file_entries
 
-    _, change = examine(workspace, objects, read_commits(workspace.repository, [commit])[0])
+    found = read_commits(workspace.repository, [commit])
+    if not found:
+        if stored:
+            return stored
+        raise DevmemError(f"This clone has neither commit {commit[:7]} nor a readable note on it.")
+    _, change = examine(workspace, objects, found[0])
     build = stored or preview(change)
     return replace(build, data=replace(build.data, files=file_entries(change), more_files=0))

@@ -2,9 +2,10 @@
 
 from msgspec import Struct
 
-from devmem.app.catch_up import follow_up, recording_turn, run_pass, share_soon, wake
+from devmem.app.catch_up import recording_turn, run_pass, share_soon, wake
 from devmem.app.failures import failure_text, reporting, set_failure
 from devmem.app.sharing import ACTIVITY, exchange_with_own_remote, remote_ends
+from devmem.app.squashes import follow_up
 from devmem.app.workspace import Workspace
 from devmem.base.errors import DevmemError
 from devmem.base.locks import lock
@@ -48,7 +49,7 @@ def sync(workspace: Workspace, name: str | None, *, fetch_only: bool, may_prompt
         if name == settings.remote and (error or not fetch_only):
             set_failure(place, ACTIVITY, error)
     share_soon(workspace)  # for any worker that we turned away
-    follow_up(workspace)
+    follow_up(workspace, _PATIENCE_SECONDS)
     if exchange.fetched and place.installation.exists():
         wake(workspace)  # for the index
     reasons = list((exchange.unreadable or {}).values())

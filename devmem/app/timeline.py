@@ -21,6 +21,7 @@ class Entry(Struct, frozen=True):
     data: BuildData
     blob: str
     release: Tag | None
+    version: str
 
     def row(self) -> dict[str, object]:
         """As `timeline.json` and `log --json` give it."""
@@ -66,8 +67,15 @@ def read_timeline(workspace: Workspace) -> Timeline:
         workspace.place.dir.mkdir(exist_ok=True)
         with lock(workspace.place.builds_lock):
             numbers = assign_numbers(workspace.place, dict.fromkeys(reversed(commits)))
+    folded = workspace.builds.folds.sources_by_commit()
     entries = [
-        Entry(numbers[commit], builds[commit], catalog.cards[commit].blob, lineage.inside[commit])
+        Entry(
+            numbers[commit],
+            builds[commit],
+            catalog.cards[commit].blob,
+            lineage.inside[commit],
+            catalog.version(commit, folded.get(commit, ())),
+        )
         for commit in commits
     ]
     return Timeline(entries, lineage.releases)

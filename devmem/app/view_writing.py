@@ -25,7 +25,7 @@ from devmem.store.view_folder import BRAIN, CHANGELOG, CONTEXT, TIMELINE, is_bui
 def write_views(
     workspace: Workspace, head: str, known_files: Mapping[str, str], budget: int | None
 ) -> tuple[dict[str, str], str, str, str]:
-    """The build files with their blobs, then the brain, the changelog and the context."""
+    """The build files with their versions, then the brain, the changelog and the context."""
     folder, timeline = workspace.views, read_timeline(workspace)
     entries = timeline.entries
     folder.prepare()
@@ -60,12 +60,12 @@ def _write_build_files(
     present = set(filter(is_build_file, folder.names()))
     wanted = {build_file_name(each.number, each.data.title): each for each in reversed(entries)}
     for name, entry in wanted.items():
-        if name not in present or known.get(name) != entry.blob:
+        if name not in present or known.get(name) != entry.version:
             build = workspace.builds.read(objects, entry.data.commit, entry.blob)
             folder.write(name, build_page(build, entry.number))
     for name in present - wanted.keys():
         folder.remove(name)
-    return {name: entry.blob for name, entry in wanted.items()}
+    return {name: entry.version for name, entry in wanted.items()}
 
 
 def _brain(workspace: Workspace, objects: Objects, head: str, entries: Sequence[Entry]) -> str:

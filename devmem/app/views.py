@@ -9,7 +9,6 @@ from devmem import __version__
 from devmem.app.workspace import Workspace
 from devmem.base.locks import lock
 from devmem.git.history import release_tags
-from devmem.git.notes_ref import notes_tip
 from devmem.git.repository import NoCommitsError
 from devmem.store.place import dump, load
 from devmem.store.view_folder import BRAIN, CHANGELOG, CONTEXT, TIMELINE
@@ -26,7 +25,7 @@ class Documents(Struct, frozen=True):
 class _State(Struct, frozen=True):
     stamp: str = ""
     build_files: dict[str, str] = {}
-    """The note's blob, by file name."""
+    """The build's version, by file name."""
     documents: Documents | None = None
 
 
@@ -44,7 +43,8 @@ def current_documents(
     place.dir.mkdir(exist_ok=True)
     with lock(place.views_lock):
         head = repository.require_head()
-        inputs = (head, notes_tip(repository), release_tags(repository), workspace.settings.exclude)
+        builds, exclusions = workspace.builds.stamp(), workspace.settings.exclude
+        inputs = (head, builds, release_tags(repository), exclusions)
         stamp = sha256(repr((__version__, inputs)).encode()).hexdigest()
         path = place.index / f"{folder.key}.views.json"
         state = load(path, _State) or _State()

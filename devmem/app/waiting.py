@@ -5,7 +5,6 @@ from subprocess import Popen, TimeoutExpired
 
 from devmem.app.catch_up import (
     SHARING,
-    follow_up,
     has_model_work,
     is_in_use,
     run_pass,
@@ -15,6 +14,7 @@ from devmem.app.catch_up import (
 from devmem.app.failures import reporting
 from devmem.app.indexing import update_index
 from devmem.app.sharing import ACTIVITY, is_due
+from devmem.app.squashes import follow_up
 from devmem.app.workspace import Workspace
 from devmem.base.errors import DevmemError
 from devmem.base.locks import try_lock
@@ -64,7 +64,9 @@ class _Waiting:
                 if not is_due(self._workspace):
                     break
             self._outwait(start_worker(self._workspace, SHARING, "now"))
-        follow_up(self._workspace)
+        if not follow_up(self._workspace, self._left(), self._deadline):
+            wake(self._workspace)
+            raise self._late
 
     def index(self) -> None:
         is_done = True

@@ -29,6 +29,7 @@ GROUPS = {
     },
     "Team": {
         "sync": "fetch and publish builds now",
+        "redact": "withdraw a build, here and on every clone that syncs",
     },
     "Upkeep": {
         "status": "show hooks, pending work, model usage and errors",

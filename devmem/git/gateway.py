@@ -85,7 +85,8 @@ class Git:
         if process.returncode:
             lines = decode(complaint).strip().splitlines() or ["no reason given"]
             cause = next((line for line in lines if line.startswith("fatal")), lines[0])
-            raise GitError(f"git {arguments[0]} failed: {cause.removeprefix('fatal: ')}")
+            name = next(word for word in arguments if not word.startswith("-"))
+            raise GitError(f"git {name} failed: {cause.removeprefix('fatal: ')}")
         return decode(output)
 
     def ask(self, *arguments: str) -> str | None:

@@ -9,6 +9,8 @@ from devmem.base.errors import DevmemError
 from devmem.git.repository import Repository
 
 _VERSION_TAG = re.compile(r"(?:rel(?:ease)?[-/_])?(?:v\d|\d+\.\d|\d{4})", re.IGNORECASE)
+# The second keeps a partial clone from asking its remote for each one.
+_EVEN_IF_MISSING = ("--ignore-missing", "--missing=allow-any", "--stdin")
 
 
 class RawCommit(Struct, frozen=True):
@@ -87,12 +89,20 @@ def reachable(repository: Repository, ids: Collection[str], tips: Collection[str
     """Those of `ids` that `tips` are known to lead to. This clone may lack any of either."""
     if not (ids and tips):
         return set()
-    # A graft must not pass private history off as public, nor a partial clone ask for commits.
-    walk = ["--no-replace-objects", "rev-list", "--stdin"]
-    walk += ["--ignore-missing", "--missing=allow-any"]
+    # A graft must not pass private history off as public.
+    walk = ("--no-replace-objects", "rev-list", *_EVEN_IF_MISSING)
     here = set(repository.git.run(*walk, "--no-walk", stdin=lines(ids)).split()).intersection(ids)
     ends = [*here, *(f"^{tip}" for tip in set(tips))]
     return here.difference(repository.git.run(*walk, stdin=lines(ends)).split()) if here else here
+
+
+def commits_since(
+    repository: Repository, bases: Collection[str], head: str
+) -> dict[str, list[str]]:
+    """The ancestry of `head`, back to the date of the oldest of `bases` that this clone has."""
+    listing = ("rev-list", "--no-walk", "--timestamp", *_EVEN_IF_MISSING)
+    times = repository.git.run(*listing, stdin=lines(bases)).split()[::2] if bases else []
+    return ancestry(repository, f"--max-age={min(map(int, times))}", head) if times else {}
 
 
 def release_tags(repository: Repository) -> dict[str, tuple[str, str]]:

@@ -5,6 +5,7 @@ import time
 from collections.abc import Mapping
 
 from devmem.git.gateway import GitError
+from devmem.git.objects import Objects
 from devmem.git.repository import Repository
 from devmem.git.trees import PLAIN_DIFF
 
@@ -15,16 +16,16 @@ _RAW_CHANGE = re.compile(r":(\d+) (\d+) (\w+) (\w+) \w\0([^\0]*)\0")
 _NOTE_PATH = re.compile(r"(?:[0-9a-f]{2}/)*[0-9a-f]+")
 _WITHOUT_REF = f"get-mark :1\nreset {NOTES_REF}\n\n".encode()
 
-Notes = Mapping[str, str | bytes]
-"""By commit: a blob's id, or the content as bytes."""
+Notes = Mapping[str, str | bytes | None]
+"""By commit: a blob's id, the content as bytes, or None to remove the note."""
 
 
 def notes_tip(repository: Repository) -> str | None:
     return repository.resolve(NOTES_REF)
 
 
-def note_blob(repository: Repository, commit: str) -> str | None:
-    return repository.git.ask("notes", f"--ref={NOTES_REF}", "list", commit)
+def note_blob(objects: Objects, commit: str) -> str | None:
+    return next(filter(None, (objects.resolve(f"{NOTES_REF}:{at}") for at in _paths(commit))), None)
 
 
 def note_blobs(repository: Repository, tip: str, since: str | None = None) -> dict[str, str | None]:
@@ -102,14 +103,18 @@ def _commit(parent: str | None, notes: Notes) -> bytes:
     return header.encode() + b"".join(_note(commit, note) for commit, note in notes.items())
 
 
-def _note(commit: str, note: str | bytes) -> bytes:
+def _note(commit: str, note: str | bytes | None) -> bytes:
     """By path, since fast-import's own notes need their commits, which a clone may not have."""
-    folder, rest = commit[:2], commit[2:]
-    # Git would join ours to a note that it has filed less deep, or deeper.
-    change = f"D {commit}\nD {folder}/{rest[:2]}/{rest[2:]}\nM 100644 "
-    if isinstance(note, str):
-        return f"{change}{note} {folder}/{rest}\n".encode()
-    return f"{change}inline {folder}/{rest}\ndata {len(note)}\n".encode() + note + b"\n"
+    # Git would join ours to a note that it has filed elsewhere.
+    removal, path = "".join(f"D {each}\n" for each in _paths(commit)), _paths(commit)[0]
+    if isinstance(note, bytes):
+        return f"{removal}M 100644 inline {path}\ndata {len(note)}\n".encode() + note + b"\n"
+    return (f"{removal}M 100644 {note} {path}\n" if note else removal).encode()
+
+
+def _paths(commit: str) -> tuple[str, ...]:
+    """Where we file a note, then where git may, by how many there are."""
+    return f"{commit[:2]}/{commit[2:]}", commit, f"{commit[:2]}/{commit[2:4]}/{commit[4:]}"
 
 
 def _import(repository: Repository, stream: bytes) -> str:

@@ -28,6 +28,10 @@ class Objects:
         if self._repository.is_partial:
             self._unsurveyed += commits
 
+    def resolve(self, name: str) -> str | None:
+        """The id of an object such as `REF:PATH`."""
+        return self._request("--batch-check", name)[2]
+
     def size(self, blob: str) -> int | None:
         """None if this clone does not have it."""
         if blob in self._absent:
@@ -54,13 +58,13 @@ class Objects:
         size = self.size(blob)
         if size is None or size > limit:
             return None
-        _, stream = self._request("--batch", blob)
+        _, stream, _ = self._request("--batch", blob)
         content = stream.read(size)
         if stream.read(1) != b"\n":
             raise GitError(f"git could not read object {blob}. Run `git fsck`.")
         return content
 
-    def _request(self, mode: str, blob: str) -> tuple[int | None, IO[bytes]]:
+    def _request(self, mode: str, blob: str) -> tuple[int | None, IO[bytes], str | None]:
         if mode not in self._batches:
             self._batches[mode] = self._repository.git.start("cat-file", mode)
         process = self._batches[mode]
@@ -72,4 +76,6 @@ class Objects:
             del self._batches[mode]
             process.communicate()
             raise GitError(f"git could not read object {blob}. Run `git fsck`.")
-        return int(header[2]) if len(header) == 3 else None, replies
+        if len(header) != 3:
+            return None, replies, None
+        return int(header[2]), replies, header[0].decode()

@@ -1,6 +1,8 @@
 """A work tree's HEAD reflog, which shows the commits that were made in it."""
 
 import re
+from collections.abc import Sequence
+from itertools import islice, pairwise
 
 from msgspec import Struct
 
@@ -15,12 +17,14 @@ _CREATION = re.compile(
     r"(commit( \([\w-]+\))?|cherry-pick|revert|am):(?! fast-forward$)"
     rf"|(merge|pull)\b{_TYPED}: Merge made by"
 )
+_ARRIVAL = re.compile(rf"{_TYPED}\((start|reset)\):|(checkout|reset):|.*: [Ff]ast-forward$")
 
 
 class Entry(Struct, frozen=True, array_like=True):
     commit: str
     time: int
     action: str
+    parent: str = ""
 
     @property
     def is_rebase_step(self) -> bool:
@@ -39,7 +43,33 @@ def read_reflog(repository: Repository, head: str, limit: int = -1) -> list[Entr
     """Newest first. Empty where there is no reflog, or no commit yet."""
     output = repository.git.ask(
         "log", "--walk-reflogs", f"--max-count={limit}", "--no-notes", "--date=unix",
-        "--format=%H %gd %gs", head, "--",
+        "--format=%H:%P %gd %gs", head, "--",
     )  # fmt: skip
-    rows = re.findall(r"^(\w+) .*?@\{(\d+)\} ?(.*)", output or "", re.MULTILINE)
-    return [Entry(commit, int(time), action) for commit, time, action in rows]
+    rows = re.findall(r"^(\w+):(\w*).*?@\{(\d+)\} ?(.*)", output or "", re.MULTILINE)
+    return [Entry(commit, int(time), action, parent) for commit, parent, time, action in rows]
+
+
+def left_behind(entries: Sequence[Entry], index: int) -> str | None:
+    """Where HEAD was before the resets, or the rebase, that led to the commit at `index`."""
+    left, older = None, pairwise(islice(entries, index + 1, None))
+    if entries[index].is_rebase_step:
+        return next((then.commit for entry, then in older if "(start): " in entry.action), None)
+    for entry, then in older:
+        if entry.action.startswith("reset:"):
+            left = then.commit
+        elif entry.commit != then.commit:
+            break
+    return left
+
+
+def fold_sizes(entries: Sequence[Entry]) -> dict[str, int]:
+    """How many commits can have gone into each: none for one that was there before."""
+    sizes: dict[str, int] = {}
+    for before, entry in pairwise(reversed(entries)):
+        if _ARRIVAL.match(entry.action):
+            sizes.setdefault(entry.commit, 0)
+        elif entry.commit != before.commit:
+            is_fold = entry.parent != before.commit
+            size = max(sizes.get(before.commit, 1), 1) if is_fold else 0
+            sizes[entry.commit] = size + (not is_fold or "(reword): " not in entry.action)
+    return sizes

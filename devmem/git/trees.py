@@ -2,9 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from itertools import islice
-from subprocess import TimeoutExpired
 from typing import IO, cast
 
 from msgspec import Struct
@@ -14,7 +12,6 @@ from devmem.git.repository import Repository
 
 SUBMODULE, SYMLINK, EXECUTABLE = "160000", "120000", "100755"
 PLAIN_DIFF = ("-r", "--no-ext-diff", "--no-textconv", "--ignore-submodules=none")
-_PATCH_ID_SECONDS = 10
 _MERGE_DIFF_LINES = 200_000
 
 
@@ -61,22 +58,6 @@ def read_delta(header: str, fields: Iterator[str]) -> Delta:
     old = Entry(next(fields), old_mode, old_blob)
     new = Entry(next(fields) if status[0] == "R" else old.path, new_mode, new_blob)
     return Delta(None if status == "A" else old, None if status == "D" else new)
-
-
-def patch_id(repository: Repository, base: str | None, commit: str) -> str:
-    """`git patch-id --stable` of base..commit; empty if there is no patch, or none to be had."""
-    git = repository.git
-    ends = (base or "--root", commit, "--")
-    with (
-        git.start("diff-tree", *PLAIN_DIFF, "-p", "--full-index", "--no-renames", *ends) as diff,
-        git.start("patch-id", "--stable", stdin=diff.stdout) as hasher,
-    ):
-        with suppress(TimeoutExpired):
-            output, _ = hasher.communicate(timeout=_PATCH_ID_SECONDS)
-            return "" if diff.wait(_PATCH_ID_SECONDS) else decode(output).partition(" ")[0]
-        diff.kill()
-        hasher.kill()
-        return ""
 
 
 def hand_merged(repository: Repository, merge: str) -> set[str]:

@@ -42,8 +42,6 @@ class Edition(Struct, frozen=True):
     revision: int = 1
     author: str = STATIC
     omissions: Omissions = Omissions()
-    patch_id: str = ""
-    branch_patch_id: str = ""
 
 
 def compose(change: Change, results: Results, edition: Edition) -> Build:
@@ -100,7 +98,5 @@ def _data(change: Change, results: Results, edition: Edition) -> BuildData:
         changelog=results.changelog,
         brain=results.brain,
         reverts=change.message.reverts,
-        patch_id=edition.patch_id,
-        branch_patch_id=edition.branch_patch_id,
         message_id=change.message_id,
     )

@@ -1,17 +1,20 @@
 """A build: the record of one commit. docs/formats.md describes how it is stored."""
 
-from typing import Literal
+from typing import Any, Literal
 
 from msgspec import Struct
 
 FORMAT = 1
 STATIC = "static"
 
+ABBREVIATED = 12
+
 PROMPT = "Original Prompt"
+SUMMARY = "Summary"
 SECURITY = "Security & Vulnerability Check"
 SECTIONS = (
     PROMPT,
-    "Summary",
+    SUMMARY,
     "Files Changed",
     "Architecture",
     "Risks & Tradeoffs",
@@ -110,6 +113,16 @@ class BuildData(Struct, frozen=True, omit_defaults=True):
     """Set in the note that each clone makes for a server's squash: a digest of its sources."""
 
     @property
+    def identity(self) -> dict[str, Any]:
+        """The fields that find it again, which every later revision keeps."""
+        ids = ("patch_id", "lines_id", "message_id", "branch_patch_id")
+        return {name: getattr(self, name) for name in (*ids, "forks", "behind", "rewrites")}
+
+    def tombstone(self) -> "Build":
+        data = BuildData(FORMAT, self.commit, self.revision + 1, STATIC, True, **self.identity)
+        return Build(data, {})
+
+    @property
     def rank(self) -> tuple[bool, bool, bool, int]:
         """Of two notes on one commit the higher stays, and at a tie the higher blob id."""
         return self.withdrawn, not self.derived_from, self.author != STATIC, self.revision
@@ -123,3 +136,5 @@ class Build(Struct, frozen=True):
     """Private sections, shown in place of those with the same heading."""
     is_fetched: bool = False
     """Another clone wrote the note, and it has passed no review."""
+    folded: tuple["Build", ...] = ()
+    """Private, like the overlay: the builds of the commits that were folded into this one."""

@@ -2,7 +2,8 @@
 
 import re
 
-from devmem.records.build import SECTIONS, STATIC, Build
+from devmem.records.build import SECTIONS, STATIC, SUMMARY, Build
+from devmem.render.folded import folded_section
 from devmem.render.markdown import code, text
 
 
@@ -15,16 +16,24 @@ def build_page(build: Build, number: int | None) -> str:
         text(data.by),
         text(data.date[:10]),
         writer,
-        "from a fetched note" if build.is_fetched else "",
+        _origin(build),
     )
     sections = build.sections | build.overlay
+    if folded := folded_section(build):
+        sections[SUMMARY] = f"{sections.get(SUMMARY, '')}\n\n{folded}"
     body = "".join(f"\n## {name}\n\n{sections[name]}\n" for name in SECTIONS if name in sections)
     return f"# {text(data.title)}\n\n{' · '.join(filter(None, facts))}\n{body}"
 
 
+def _origin(build: Build) -> str:
+    if build.data.derived_from:
+        return "from the builds of its branch"
+    return "from a fetched note" if build.is_fetched else ""
+
+
 def with_heading(build: Build) -> tuple[Build, str]:
     """As the store takes it."""
-    return build, text(build.data.title)
+    return build, text(build.data.title) or "Withdrawn"
 
 
 def build_file_name(number: int, title: str) -> str:

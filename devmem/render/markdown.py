@@ -42,6 +42,11 @@ def quote(value: str) -> str:
     return "\n".join(f"> {line}".rstrip() for line in body.split("\n"))
 
 
+def plain(markdown: str) -> str:
+    """The text that `quote` or `text` was given."""
+    return re.sub(r"(?m)^> ?|\\(?=[^\w\s]|_)", "", markdown)
+
+
 def _blocks(lines: list[str]) -> Iterator[str]:
     block: list[str] = []
     fenced = False

@@ -1,6 +1,6 @@
 """Builds as they are kept: a note, a private overlay, and a recovery copy."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 
 from msgspec.structs import replace
@@ -11,6 +11,7 @@ from devmem.git.notes_ref import Notes, drop_history, note_blob, note_blobs, not
 from devmem.git.objects import Objects
 from devmem.git.repository import Repository
 from devmem.records.build import Build
+from devmem.store.folds import Fold, Folds
 from devmem.store.note_format import (
     MAX_NOTE_BYTES,
     NewerNoteError,
@@ -28,16 +29,42 @@ class Builds:
 
     def __init__(self, repository: Repository, place: Place) -> None:
         self._repository, self._place = repository, place
+        self.folds = Folds(place)
         self._last_tip = place.recovery / "tip"
 
     def find(self, objects: Objects, commit: str) -> Build | None:
-        blob = note_blob(self._repository, commit)
+        blob = note_blob(objects, commit)
         return self.read(objects, commit, blob) if blob else None
 
+    def find_readable(self, objects: Objects, commit: str) -> Build | None:
+        with suppress(UnreadableNoteError):
+            return self.find(objects, commit)
+        return None
+
+    def living(self, objects: Objects, commits: Iterable[str]) -> list[Build]:
+        """Those that have a readable build that is not withdrawn, without what they folded."""
+        builds = []
+        for commit in commits:
+            with suppress(UnreadableNoteError):
+                blob = note_blob(objects, commit)
+                builds += [self._read_alone(objects, commit, blob)] if blob else []
+        return [build for build in builds if not build.data.withdrawn]
+
     def read(self, objects: Objects, commit: str, blob: str) -> Build:
+        folded = tuple(self.living(objects, self.folds.sources(commit)))
+        return replace(self._read_alone(objects, commit, blob), folded=folded)
+
+    def _read_alone(self, objects: Objects, commit: str, blob: str) -> Build:
         content = objects.read(blob, MAX_NOTE_BYTES)
         build = self.with_overlay(read_note(content, commit))
         return replace(build, is_fetched=content != self._copy(commit))
+
+    def stamp(self) -> str:
+        """Changes whenever a build does."""
+        return f"{notes_tip(self._repository)}{self.folds.stamp()}"
+
+    def was_recorded_here(self, commit: str) -> bool:
+        return (self._place.recovery / f"{commit}.md").exists()
 
     def read_public(self, objects: Objects, commit: str, blob: str) -> Build:
         return read_note(objects.read(blob, MAX_NOTE_BYTES), commit)
@@ -54,7 +81,7 @@ class Builds:
         The note comes last: without it, the work is undone.
         """
         self.recover()
-        notes: dict[str, str | bytes] = {**(fetched or {})}
+        notes: dict[str, bytes] = {}
         for build, heading in builds:
             commit = build.data.commit
             notes[commit] = write_note(build, heading)
@@ -63,8 +90,9 @@ class Builds:
                 write_atomic(overlay, join_sections(build.overlay), mode=0o600)
             else:
                 overlay.unlink(missing_ok=True)
-            write_atomic(self._place.recovery / f"{commit}.md", notes[commit])
-        self._write(notes)
+            if not build.data.derived_from:
+                write_atomic(self._place.recovery / f"{commit}.md", notes[commit])
+        self._write({**(fetched or {}), **notes})
 
     def erase(self, withdrawn: Collection[str]) -> None:
         """Once their tombstones are saved, remove what else this clone holds of these builds."""
@@ -73,10 +101,15 @@ class Builds:
         place = self._place
         with Objects(self._repository) as objects:
             for commit in withdrawn:
-                tombstone = objects.read(str(note_blob(self._repository, commit)), MAX_NOTE_BYTES)
+                tombstone = objects.read(str(note_blob(objects, commit)), MAX_NOTE_BYTES)
                 write_atomic(place.recovery / f"{commit}.md", tombstone or b"")
                 (place.overlays / f"{commit}.md").unlink(missing_ok=True)
                 (place.answers / f"{commit}.json").unlink(missing_ok=True)
+            folds = self.folds.sources_by_commit()
+            takers = [commit for commit in folds if not set(folds[commit]).isdisjoint(withdrawn)]
+            derived = [each.data for each in self.living(objects, takers) if each.data.derived_from]
+        self._write({data.commit: None for data in derived})  # to be made again
+        self.folds.update(dict.fromkeys(withdrawn, Fold(())))
         drop_history(self._repository)
         self._write({})
         write_atomic(place.erasure, notes_tip(self._repository) or "")

@@ -1,5 +1,6 @@
 """The data blocks of all notes, cached in the index and brought up to date on every read."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 
 from msgspec import Struct
@@ -31,6 +32,11 @@ class Catalog(Struct):
             for commit, card in self.cards.items()
             if card.data and not card.data.withdrawn
         }
+
+    def version(self, commit: str, folded: Iterable[str]) -> str:
+        """Changes with its note, and with those of the commits `folded` into it."""
+        blobs = (self.cards[each].blob for each in (commit, *folded) if each in self.cards)
+        return "+".join(blob[:16] for blob in blobs)
 
 
 def read_catalog(repository: Repository, place: Place) -> Catalog:

@@ -53,5 +53,5 @@ def load(path: Path, kind: type[T]) -> T | None:
         return None
 
 
-def dump(path: Path, value: object, *, durable: bool = False) -> None:
-    write_atomic(path, msgspec.json.encode(value), durable=durable)
+def dump(path: Path, value: object, *, durable: bool = False, mode: int = 0o666) -> None:
+    write_atomic(path, msgspec.json.encode(value), durable=durable, mode=mode)

@@ -46,6 +46,8 @@ class Queue(Struct):
     """The newest entries read from each HEAD's reflog. None if this file was lost."""
     to_record: dict[str, list[str]] = {}
     """Oldest first, each with the commits that it replaces."""
+    left_behind: dict[str, str] = {}
+    """For some of those, where HEAD was before the reset or rebase that led to them."""
     to_enrich: dict[str, ModelJob] = {}
     errors: dict[str, str] = {}
     """The latest failure of each activity that has not succeeded since."""

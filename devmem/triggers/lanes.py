@@ -30,7 +30,6 @@ def work(place: Place) -> None:
 
 def exchange_notes(place: Place, *, after_push: bool) -> None:
     """The sharing lane, for the work tree that we were started in."""
-    from devmem.app.catch_up import follow_up
     from devmem.app.failures import failure_text, set_failure
     from devmem.app.sharing import ACTIVITY, outwait_push, share
     from devmem.app.workspace import Workspace
@@ -41,7 +40,6 @@ def exchange_notes(place: Place, *, after_push: bool) -> None:
             outwait_push(Workspace(repository))
         workspace = Workspace(repository)  # with the settings as they are by now
         if share(workspace):
-            follow_up(workspace)
             _index(place, [(repository.root, repository.git_dir)])
     except Exception as error:
         set_failure(place, ACTIVITY, failure_text(error))
@@ -80,9 +78,11 @@ def _index(place: Place, wanted: list[tuple[Path, Path]]) -> None:
     from devmem.app.catch_up import nearest_workspace
     from devmem.app.failures import reporting
     from devmem.app.indexing import update_index
+    from devmem.app.squashes import follow_up
 
     is_wanted = place.installation.exists() or place.history_index.exists()
     if is_wanted and (workspace := nearest_workspace(place, wanted)):
+        follow_up(workspace, patience=1)
         with reporting(place, "indexing"):
             update_index(workspace)
 

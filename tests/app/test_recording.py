@@ -37,6 +37,8 @@ def test_a_commit_becomes_a_note_that_git_and_devmem_show(repo):
         "prompt": None,
         "author": "static",
         "revision": 1,
+        "fetched": False,
+        "folded": [],
         "files": [{"path": "shop/cart.py", "status": "added"}],
         "symbols": [{"name": "total", "path": "shop/cart.py", "change": "added"}],
         "more_symbols": 0,

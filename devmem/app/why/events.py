@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -22,8 +21,8 @@ from devmem.git.repository import Repository
 from devmem.records.build import PROMPT, STATIC, Build
 from devmem.records.lineage import Happening
 from devmem.redact.secrets import redact
+from devmem.render.folded import stated_reason
 from devmem.render.links import Forge, Link, forge_of, has_references, links_in
-from devmem.store.note_format import UnreadableNoteError
 
 _MESSAGE_LENGTH = 20_000
 _MOST_LINKS = 4
@@ -147,29 +146,45 @@ def _quoted(text: str, known: set[str] | None = None) -> str:
 
 
 def _build(workspace: Workspace, objects: Objects, commit: str) -> Build | None:
-    with suppress(UnreadableNoteError):
-        build = workspace.builds.find(objects, commit)
-        return build if build and not build.data.withdrawn else None
-    return None
+    build = workspace.builds.find_readable(objects, commit)
+    return build if build and not build.data.withdrawn else None
 
 
 def _with_build(event: Event, build: Build | None, is_excluded: Callable[[str], bool]) -> Event:
     """A prompt comes before any other reason, and a model's account after all."""
     if build is None:
         return event
-    data = build.data
+    data, note = build.data, _note_name(build)
     if data.prompt:
-        return replace(event, reason=_quoted(data.prompt), source="the prompt, in the build's note")
+        return replace(event, reason=_quoted(data.prompt), source=f"the prompt, in {note}")
     if captured := re.sub(r"(?m)^> ?", "", build.overlay.get(PROMPT, "")):
         source = "the prompt, kept in this clone only"
         return replace(event, reason=_quoted(captured), source=source, private=True)
+    if event.reason is None:
+        event = _with_folded_reason(event, build)
     # It may tell of a file that has been excluded since.
     has_account = data.author != STATIC and not any(is_excluded(each.path) for each in data.files)
     if event.reason is None and has_account and data.summary:
         model = one_line(redact(data.author[:200]).text, 60)
-        source = f"a model's account ({model}), in the build's note"
+        source = f"a model's account ({model}), in {note}"
         return replace(event, reason=_quoted(data.summary), source=source)
     return event
+
+
+def _with_folded_reason(event: Event, build: Build) -> Event:
+    """A squash often keeps only the titles. Its commit that touched this file may say why."""
+    for source in reversed(build.folded):
+        is_about_it = not event.path or any(each.path == event.path for each in source.data.files)
+        if is_about_it and (reason := stated_reason(source)):
+            where = f"the message of {source.data.commit[:8]}, folded in, from {_note_name(source)}"
+            return replace(event, reason=_quoted(reason), source=where, private=True)
+    return event
+
+
+def _note_name(build: Build) -> str:
+    if build.data.derived_from:
+        return "a note of its branch"
+    return "a fetched note" if build.is_fetched else "the build's note"
 
 
 def _forge(repository: Repository) -> Forge | None:

@@ -61,6 +61,8 @@ def _as_json(page: Page) -> dict[str, object]:
         "prompt": data.prompt or None,
         "author": data.author,
         "revision": data.revision,
+        "fetched": page.build.is_fetched,
+        "folded": [each.data.commit for each in page.build.folded],
         "date": data.date,
         "files": [
             {"path": file.path, "status": file.status}

@@ -88,17 +88,20 @@ def fill(
     return len(rows)
 
 
-def replace_builds(connection: sqlite3.Connection, texts: Mapping[str, tuple[str, str]]) -> None:
-    """`texts` has, by commit, each build's identity and what it says that its commit does not."""
+def replace_builds(
+    connection: sqlite3.Connection, identities: Mapping[str, str], text_of: Callable[[str], str]
+) -> None:
+    """By commit, each build's identity, and what it says that its commit does not."""
     listing = "SELECT id FROM documents WHERE build_of IS NOT NULL"
     known = {identity for (identity,) in connection.execute(listing)}
     batch = Batch(connection, WEIGHTS)
     with transaction(connection):
         # Their postings stay, and count for nothing without the row.
-        gone = known - {identity for identity, _ in texts.values()}
+        gone = known - set(identities.values())
         connection.executemany("DELETE FROM documents WHERE id = ?", [(each,) for each in gone])
-        for commit, (identity, text) in texts.items():
+        for commit, identity in identities.items():
             if identity not in known:
+                text = text_of(commit)
                 added = connection.execute(
                     "INSERT INTO documents (id, state, build_of, body) "
                     f"SELECT ?, {DONE}, number, ? FROM documents WHERE id = ?",
