@@ -354,7 +354,7 @@ def test_random_teamwork_loses_no_build_and_leaks_nothing(tmp_path):
         if not is_varied(number, length):
             continue
         with ExitStack() as stack:
-            server = stack.enter_context(GitServer(folder)) if number % 4 == 0 else None
+            server = stack.enter_context(GitServer(folder)) if number % 5 == 0 else None
             stack.callback(wait_for_workers, folder)
             play = Play(Team(folder, server))
             taken.update(action for action, _ in run_episode(play, number, length))
