@@ -1,7 +1,6 @@
 """One pass from the repository's state to notes and views, and the ways of asking for one."""
 
 import math
-import os
 import sys
 import time
 from collections.abc import Iterable, Iterator
@@ -18,7 +17,7 @@ from devmem.app.views import refresh_views
 from devmem.app.workspace import Workspace
 from devmem.base.errors import DevmemError
 from devmem.base.locks import lock, try_lock
-from devmem.base.process import PYTHON_FLAGS, spawn_detached
+from devmem.base.process import PYTHON_FLAGS, is_disabled, spawn_detached
 from devmem.git.repository import Repository, is_rebasing
 from devmem.store.inbox import post, read_inbox
 from devmem.store.journal import log
@@ -105,10 +104,6 @@ def recording_turn(workspace: Workspace, timeout: float) -> Iterator[bool]:
         yield held
     if held and (read_inbox(workspace.place) or has_model_work(workspace.place)):
         wake(workspace)
-
-
-def is_disabled() -> bool:
-    return os.environ.get("DEVMEM_DISABLE", "0") not in ("0", "false", "")
 
 
 def catch_up(workspace: Workspace) -> None:

@@ -1,12 +1,14 @@
 """Installing devmem in a repository, and removing it."""
 
 import shutil
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 
 from msgspec import Struct
 
 from devmem.app.catch_up import catch_up, recording_turn, run_pass, wake
 from devmem.app.reconcile import begin
+from devmem.app.sharing import ACTIVITY, FETCHING, SharingStatus, sharing_status
+from devmem.app.syncing import fetch_on_install
 from devmem.app.workspace import Workspace
 from devmem.base.errors import DevmemError
 from devmem.base.files import write_atomic
@@ -27,6 +29,10 @@ class Installed(Struct, frozen=True):
     additions: tuple[Addition, ...]
     """For those, and for hooks whose manager will drop our line."""
     has_brain: bool
+    sharing: SharingStatus
+    fetched: int
+    warnings: tuple[str, ...]
+    """Of the remote, without which devmem works too."""
     errors: tuple[str, ...]
 
 
@@ -47,11 +53,13 @@ def attach_and_catch_up(workspace: Workspace) -> Installed:
     attachment = hooks.attach()
     if not is_prepared():
         prepare()  # now, so that the first commit does not pay for compiling the secret rules
+    fetched = fetch_on_install(workspace)
     with recording_turn(workspace, 120) as held:
         wake(workspace)  # to index the history
         if held:
             run_pass(workspace)
     errors = read_queue(place).errors
+    warnings = tuple(filter(None, (errors.pop(each, None) for each in (ACTIVITY, FETCHING))))
     missing = tuple(each.name for each in hooks.states() if each.state != "attached")
     return Installed(
         hooks_folder=str(hooks.folder),
@@ -59,6 +67,9 @@ def attach_and_catch_up(workspace: Workspace) -> Installed:
         to_add_by_hand=missing,
         additions=tuple(hooks.additions([*missing, *attachment.borrowed])),
         has_brain=workspace.repository.resolve("HEAD") is not None and "views" not in errors,
+        sharing=sharing_status(workspace),
+        fetched=fetched,
+        warnings=warnings,
         errors=tuple(text for activity, text in errors.items() if activity != "model"),
     )
 
@@ -74,7 +85,7 @@ def uninstall(workspace: Workspace) -> list[str]:
             shutil.rmtree(place.inbox, ignore_errors=True)
             place.installation.unlink(missing_ok=True)
             with edit_queue(place) as queue:
-                queue.to_record, queue.to_enrich, queue.errors = {}, {}, {}
+                queue.to_record, queue.left_behind, queue.to_enrich, queue.errors = {}, {}, {}, {}
     return removed
 
 
@@ -87,7 +98,10 @@ def purge(workspace: Workspace) -> None:
     """After `uninstall`: notes, private data and views. What the team wrote stays."""
     place, repository = workspace.place, workspace.repository
     place.dir.mkdir(exist_ok=True)
-    with lock(place.indexing_lock, 600), lock(place.views_lock), lock(place.builds_lock):
+    lanes = (place.sharing_lock, place.squashes_lock, place.indexing_lock)
+    with ExitStack() as held:
+        for file in (*lanes, place.views_lock, place.builds_lock):
+            held.enter_context(lock(file, 600))
         delete_notes(repository)
         for root in {repository.root, *repository.worktree_roots()}:
             with suppress(DevmemError):  # bare, or deleted by hand

@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from devmem.app.indexing import is_current, update_index, use_index
 from devmem.app.workspace import Workspace
+from devmem.base.process import is_disabled
 from devmem.search.history.database import fact
 from devmem.search.history.planning import plan, plan_all_branches
 from devmem.search.history.querying import Filters, Hit, find, progress
@@ -54,7 +55,7 @@ def search_history(
 
 def _catch_up(workspace: Workspace) -> None:
     """Index for a few seconds, and leave any rest to the worker."""
-    from devmem.app.catch_up import catch_up, is_disabled, wake
+    from devmem.app.catch_up import catch_up, wake
 
     catch_up(workspace)
     deadline = time.monotonic() + _PATIENCE_SECONDS

@@ -17,7 +17,7 @@ from devmem.sharing.offering import Offer
 from devmem.store.journal import log
 from devmem.store.queue import Shared, edit_queue, read_queue
 
-ACTIVITY = "sharing"
+ACTIVITY, FETCHING = "sharing", "fetching"
 
 
 class SharingStatus(Struct, frozen=True):
@@ -112,7 +112,7 @@ def _report(workspace: Workspace, exchange: Exchange) -> None:
     if exchange.unreadable is not None:
         reason = next(iter(exchange.unreadable.values()), None)
         count = counted(len(exchange.unreadable), "note")
-        set_failure(place, "fetching", reason and f"Passed over {count} of {name}. {reason}")
+        set_failure(place, FETCHING, reason and f"Passed over {count} of {name}. {reason}")
 
 
 def _state(workspace: Workspace, last: Shared) -> Shared:

@@ -1,6 +1,7 @@
 """This process, and programs that outlive it."""
 
 import gc
+import os
 import subprocess
 import sys
 from collections.abc import Iterator, Sequence
@@ -14,6 +15,10 @@ PYTHON_FLAGS = ("-E", "-P", "-X", "utf8")
 DETACHED: dict[str, Any] = {"start_new_session": True}
 if sys.platform == "win32":
     DETACHED["creationflags"] = subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP
+
+
+def is_disabled() -> bool:
+    return os.environ.get("DEVMEM_DISABLE", "0") not in ("0", "false", "")
 
 
 def spawn_detached(command: Sequence[str], cwd: Path | None = None) -> "subprocess.Popen[bytes]":

@@ -23,7 +23,7 @@ def folded_section(build: Build) -> str:
     parts = []
     for source in build.folded:
         data, knowledge = source.data, known_by(source, build)
-        if knowledge or not data.title.startswith(_AUTOSQUASH):
+        if knowledge or not (data.title.startswith(_AUTOSQUASH) or data.title == build.data.title):
             writer = "" if data.author == STATIC else f", with {text(data.author)}"
             origin = ", from a fetched note" if source.is_fetched else ""
             line = f"**{text(data.title)}** ({code(data.commit[:7])}{writer}{origin})"

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from devmem.base.errors import UsageError, describe
 from devmem.base.files import write_atomic
+from devmem.base.process import is_disabled
 from devmem.git.repository import discover
 from devmem.integrations.wiring.scripts import relay_script
 from devmem.store.place import Place
@@ -14,7 +15,7 @@ from devmem.store.place import Place
 
 def main() -> int:
     try:
-        if os.environ.get("DEVMEM_DISABLE", "0") in ("0", "false", ""):
+        if not is_disabled():
             _wake(sys.argv[1:2])
     except Exception as error:  # git never fails because of devmem
         print(f"devmem-hook: {describe(error)}", file=sys.stderr)

@@ -1,6 +1,7 @@
-"""Wire git's hooks, so that every commit made here gets a build, and write a first brain.
+"""Wire git's hooks, so that every commit made here gets a build, and fetch the team's builds.
 
-Hooks that were there before keep running. Safe to repeat.
+From then on, pushing a commit publishes its build. Hooks that were there before keep running.
+Safe to repeat.
 """
 
 import sys
@@ -10,23 +11,26 @@ from pathlib import Path
 from devmem.app.configuring import change_settings
 from devmem.app.installing import Installed, install
 from devmem.app.workspace import Workspace, open_workspace
+from devmem.base.text import counted
 from devmem.cli.additions import print_additions
 from devmem.cli.output import print_json, remark, say
 from devmem.redact.secrets import is_prepared
 
 EXAMPLES = """\
   devmem install
+  devmem install --local
   devmem -C ../api install"""
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("--local", action="store_true", help="also set `share` to false")
+    parser.add_argument("--local", action="store_true", help="never publish: sets `share` to false")
 
 
 def run(arguments: Namespace) -> int:
     workspace = open_workspace(Path.cwd())
     if arguments.local:
         change_settings(workspace, "repository", {"share": False})
+        workspace = Workspace(workspace.repository)
     if sys.stderr.isatty() and not is_prepared():
         remark("Compiling the rules that find secrets. This takes a few seconds, once.")
     installed = install(workspace)
@@ -34,6 +38,8 @@ def run(arguments: Namespace) -> int:
         print_json(installed)
     else:
         _report(workspace, installed)
+    for warning in installed.warnings:
+        remark(f"Warning: {warning}")
     for error in installed.errors:
         remark(f"Error: {error}")
     return int(bool(installed.errors))
@@ -43,13 +49,29 @@ def _report(workspace: Workspace, installed: Installed) -> None:
     _report_hooks(workspace.repository.root, installed)
     if installed.has_brain:
         say("Views are in .devmemory/, which git ignores. Start with `devmem show brain`.")
+    _report_sharing(workspace, installed)
     provider = workspace.settings.provider
     if provider == "none":
-        say("Builds stay in this clone, and use no model. `devmem config` chooses one.")
+        say("Builds use no model. `devmem config` chooses one.")
     else:
-        say(f"Builds stay in this clone. New commits are sent, redacted, to {provider}.")
+        say(f"New commits are sent, redacted, to {provider}.")
     say("The history is being indexed. Ask it now: `devmem why FILE:LINE`, `devmem search WORDS`.")
     say("After your next commit, run `devmem show HEAD`.")
+
+
+def _report_sharing(workspace: Workspace, installed: Installed) -> None:
+    remote = workspace.settings.remote
+    if installed.fetched:
+        say(f"Fetched {counted(installed.fetched, 'build')} from {remote}. See `devmem log`.")
+    if not workspace.settings.share or remote == "none":
+        say("Sharing is off: your builds stay in this clone.")
+        return
+    when = "" if installed.sharing.remote else f"Once there is a remote called {remote}, "
+    pushing = "pushing" if when else "Pushing"
+    say(
+        f"{when}{pushing} a commit to {remote} will share its build, for all who can read it there."
+    )
+    say("To keep your builds in this clone, run `devmem install --local`.")
 
 
 def _report_hooks(root: Path, installed: Installed) -> None:

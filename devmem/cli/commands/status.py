@@ -71,10 +71,12 @@ def _sharing(workspace: Workspace, sharing: SharingStatus) -> str:
 
 def _hooks(status: Status) -> str:
     if status.hooks:
-        return paint("attached", "green")
+        managers = ", ".join(sorted({each.through for each in status.hook_states if each.through}))
+        return paint(f"attached, through {managers}" if managers else "attached", "green")
     if dead := [each.python for each in status.hook_states if each.state == "dead"]:
         return paint(f"dead: {dead[0]} is gone. Run `devmem doctor --fix`.", "red")
-    if not status.installed:
+    if not status.installed and not any(each.through for each in status.hook_states):
         return paint("not installed. Run `devmem install`.", "yellow")
     missing = ", ".join(each.name for each in status.hook_states if each.state == "missing")
-    return paint(f"missing from {missing}. Run `devmem doctor`.", "red")
+    effect = ", so capture is off" if "post-commit" in missing else ""
+    return paint(f"missing from {missing}{effect}. Run `devmem doctor`.", "red")

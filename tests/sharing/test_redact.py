@@ -1,0 +1,144 @@
+import pytest
+
+from tests.sharing.team import every_object, note_blobs, over_both
+from tests.support.repo import NOTES
+
+PRIVATE = "Sell to Xylophone"
+
+
+def prompted(clone, word="cart"):
+    commit = clone.work(word)
+    clone.devmem("record", "-p", PRIVATE, commit)
+    return commit
+
+
+def is_withdrawn(clone, commit):
+    done = clone.devmem("show", commit, status=None)
+    return done.returncode == 1 and "was withdrawn" in done.stderr
+
+
+def holds_it(clone, home):
+    clone.devmem("wait")
+    clone.settle()
+    return "xylophon" in clone.everything_stored(home).lower()
+
+
+@over_both
+def test_a_withdrawal_reaches_every_clone_and_the_printed_purge_works(team, home):
+    first = team.clone("first")
+    kept, commit = first.work("tax"), prompted(first)
+    first.push()
+    first.settle()
+    second = team.clone("second")
+    assert second.found("xylophone") == [commit]
+
+    said = first.devmem("redact", commit, "--yes").stdout
+    assert "stays in the history of refs/notes/devmem on origin" in said
+    first.run("sh", "-c", "\n".join(line for line in said.split("\n") if line.startswith("    ")))
+    first.settle()
+    second.devmem("sync")
+
+    for clone in (first, second, team.clone("third")):
+        assert is_withdrawn(clone, commit)
+        assert clone.found("xylophone") == []
+        assert [each["commit"] for each in clone.json("log")["builds"]] == [kept]
+        assert not holds_it(clone, home)
+    team.remote.git("reflog", "expire", "--expire=now", "--all")
+    team.remote.git("gc", "-q", "--prune=now")
+    assert PRIVATE not in every_object(team.remote)
+    assert note_blobs(team.remote).keys() == {kept, commit}
+
+
+def test_it_needs_a_yes_and_a_dry_run_changes_nothing(team):
+    first = team.clone("first")
+    commit = prompted(first)
+    before = first.git("rev-parse", NOTES)
+
+    assert "--yes" in first.devmem("redact", commit, status=2).stderr
+    assert "Would withdraw" in first.devmem("redact", "1", "--dry-run").stdout
+    assert "not a commit" in first.devmem("redact", "nonesuch", "--yes", status=1).stderr
+
+    assert first.git("rev-parse", NOTES) == before
+
+
+def test_a_withdrawal_beats_a_later_revision_and_is_never_rebuilt(team):
+    first = team.clone("first")
+    commit = first.publish("cart")
+    second = team.clone("second", install=["--local"])
+    for prompt in ("One", "Two", PRIVATE):
+        second.devmem("record", "-p", prompt, commit)
+
+    first.devmem("redact", commit, "--yes")
+    first.devmem("sync")
+    second.configure(share=True)
+    second.devmem("sync")
+    second.devmem("record", "--force", commit)
+
+    assert is_withdrawn(second, commit)
+    assert PRIVATE not in every_object(team.remote)
+
+
+def test_a_build_withdrawn_before_the_push_never_leaves_nor_comes_back_with_a_rebase(team, home):
+    first, second = team.clone("first"), team.clone("second")
+    prompted(first)
+    assert "never will" in first.devmem("redact", "HEAD", "--yes").stdout
+    second.publish("tax")
+
+    first.git("pull", "-q", "--rebase")
+    first.push()
+
+    assert not holds_it(first, home)
+    assert is_withdrawn(first, "HEAD")
+    assert PRIVATE not in every_object(team.remote)
+
+
+def test_an_amended_commit_gets_a_new_build_without_the_withdrawn_prompt(team):
+    first = team.clone("first")
+    prompted(first)
+    first.devmem("redact", "HEAD", "--yes")
+
+    first.git("commit", "-q", "--amend", "-m", "Add a trolley")
+
+    build = first.json("show", "HEAD")
+    assert (build["title"], build["prompt"]) == ("Add a trolley", None)
+
+
+def test_earlier_versions_on_the_remote_are_withdrawn_too_even_with_sharing_off(team):
+    first = team.clone("first", branch="topic")
+    earlier = prompted(first)
+    first.push()
+    first.settle()
+    first.git("commit", "-q", "--amend", "-m", "Add a trolley")
+    first.push("-f", "origin", "HEAD")
+    first.settle()
+    first.configure(share=False)
+    unshared = first.publish("tax")
+
+    assert first.json("redact", "HEAD~1", "--yes")["related"] == [earlier]
+    first.devmem("sync")
+
+    assert PRIVATE not in "".join(map(team.remote.note, note_blobs(team.remote)))
+    assert unshared not in note_blobs(team.remote)
+
+
+@pytest.mark.parametrize("target", ["branch", "squash"])
+def test_a_withdrawn_build_leaves_the_squash_of_its_branch(team, home, target):
+    first, host = team.clone("first", branch="topic"), team.clone("host", install=None)
+    kept, commit = first.work("tax"), prompted(first)
+    first.push()
+    first.settle()
+    host.git("pull", "-q", "--squash", "origin", "topic")
+    squashed = host.commit("Land it")
+    host.push("origin", "main", ":topic")
+    second, third = team.clone("second"), team.clone("third")
+    assert second.found("xylophone") == third.found("xylophone") == [squashed]
+
+    second.devmem("redact", commit if target == "branch" else squashed, "--yes")
+    second.devmem("sync")
+    third.devmem("sync")
+
+    assert not holds_it(third, home)
+    if target == "branch":
+        assert third.json("show", squashed)["folded"] == [kept]
+    else:
+        assert is_withdrawn(third, squashed)
