@@ -1,0 +1,1 @@
+"""Reads other agents' memory, instruction and rule files. It writes none of them."""

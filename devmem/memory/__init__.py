@@ -1,0 +1,1 @@
+"""What people and agents write down: its index, anchors and relations."""
