@@ -37,16 +37,16 @@ def sync(workspace: Workspace, name: str | None, *, fetch_only: bool, may_prompt
             run_pass(workspace, will_share=True)
     # What was published before `share` was turned off can still be taken back.
     publish: Publish = "nothing" if fetch_only else "builds" if settings.share else "withdrawals"
-    exchange, error = Exchange(place), None
+    exchange, error, is_full = Exchange(place), None, name == settings.remote and not fetch_only
     with lock(place.sharing_lock, _PATIENCE_SECONDS):
         try:
-            if name == settings.remote:
+            if is_full:
                 exchange_with_own_remote(workspace, ends, publish, exchange)
             else:
                 exchange.run(*ends, publish)
         except RemoteError as failure:
             error = failure_text(failure)
-        if name == settings.remote and (error or not fetch_only):
+        if is_full:
             set_failure(place, ACTIVITY, error)
     share_soon(workspace)  # for any worker that we turned away
     follow_up(workspace, _PATIENCE_SECONDS)

@@ -1,8 +1,8 @@
 """A build: the record of one commit. docs/formats.md describes how it is stored."""
 
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 FORMAT = 1
 STATIC = "static"
@@ -73,7 +73,7 @@ class BrainEntry(Struct, frozen=True, omit_defaults=True):
 class Fork(Struct, frozen=True, array_like=True):
     """A branch from `base` up to this commit: what a squash of it would be known by."""
 
-    base: str
+    base: Annotated[str, Meta(pattern=r"^[0-9a-f]{40,64}\Z")]
     patch_id: str
     lines_id: str
 

@@ -13,7 +13,7 @@ from devmem.store.place import Place
 
 Publish = Literal["nothing", "withdrawals", "builds"]
 _RACE_SECONDS = 120
-_TRIES_WHEN_LOCKED, _TRIES_WHEN_REFUSED = 8, 3
+_TRIES_WHEN_LOCKED, _TRIES_WHEN_REFUSED = 7, 3
 _LOCKED = re.compile(r"\block|failed to update ref|already exists", re.IGNORECASE)
 
 
@@ -45,12 +45,13 @@ class Exchange:
             try:
                 remote.push(commit, NOTES_REF)
             except RejectedError as error:
-                time.sleep(0.1 * 2**tries * random.uniform(0.5, 1))
+                most = _TRIES_WHEN_LOCKED if _LOCKED.search(str(error)) else _TRIES_WHEN_REFUSED
+                is_last = tries + 1 >= most
+                time.sleep(0 if is_last else 0.1 * 2**tries * random.uniform(0.5, 1))
                 before, refs = refs.get(NOTES_REF), self._receive(remote)
                 # Losing a race is no reason to give up. Failing while the ref stands still is.
                 tries = tries + 1 if refs.get(NOTES_REF) == before else 0
-                most = _TRIES_WHEN_LOCKED if _LOCKED.search(str(error)) else _TRIES_WHEN_REFUSED
-                if tries >= most or time.monotonic() > deadline:
+                if (is_last and tries) or time.monotonic() > deadline:
                     raise
             else:
                 remote.repository.git.run("update-ref", remote.notes_ref, commit)
