@@ -1,0 +1,96 @@
+"""Reads a clause as claims: that something holds or does not, or that it has a certain value."""
+
+import re
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from devmem.memory.contradictions import vocabulary as known
+from devmem.memory.contradictions.clauses import Clause, Word
+
+Topic = tuple[str, ...]
+_NUMBER = re.compile(r"v?(\d[\d,]{0,15}(?:\.\d{1,9})*)(?:\.x)?(\+?)").fullmatch
+_UNSAID = known.FILLER | known.NEGATIONS
+_MEMBERS = frozenset[str]().union(*(members for members, _ in known.FAMILIES))
+_COUNTED = ("times", "retries", "attempts", "lines", "approvals", "workers", "replicas")
+_LONGEST = 24
+
+
+class Claim(Struct, frozen=True):
+    topic: Topic
+    """Only claims with the same topic can clash."""
+    value: tuple[str, ...]
+    """From general to exact, so that 3.11 agrees with 3.11.4. Empty for a plain yes or no."""
+    is_affirmed: bool
+    quote: str
+
+
+def claims(clause: Clause) -> Iterator[Claim]:
+    words = clause.words
+    said = [word.stem for word in words if word.stem not in _UNSAID]
+    if not said or len(words) > _LONGEST or not known.POINTERS.isdisjoint(said):
+        return
+    if not clause.is_affirmed or known.HEDGES.isdisjoint(word.stem for word in words):
+        for place, word in enumerate(words):
+            if word.stem in _MEMBERS:
+                yield from _choices(clause, place)
+            elif _NUMBER(word.stem):
+                yield from _amounts(clause, place)
+        yield from _assignments(clause)
+    # A phrase may move from the end to the front, but `A calls B` is not `B calls A`.
+    first = said.index(min(said))
+    yield Claim(("holds", *said[first:], *said[:first]), (), clause.is_affirmed, clause.text)
+
+
+def _rest(words: list[Word], start: int, end: int) -> set[str]:
+    return {word.stem for word in words[:start] + words[end:]} - _UNSAID
+
+
+def _choices(clause: Clause, place: int) -> Iterator[Claim]:
+    """`pnpm` of the package managers, `2 spaces` of the indents."""
+    words, chosen = clause.words, clause.words[place]
+    start = place - (chosen.stem == "space" and place > 0 and words[place - 1].stem.isdigit())
+    rest = _rest(words, start, place + 1)
+    value = (chosen.stem, *(word.stem for word in words[start:place]))
+    quote = " ".join(word.text for word in words[start : place + 1])
+    for members, job in known.FAMILIES:
+        if chosen.stem in members and members.isdisjoint(rest):
+            yield Claim((min(members), *sorted(rest - job)), value, clause.is_affirmed, quote)
+
+
+def _amounts(clause: Clause, place: int) -> Iterator[Claim]:
+    """A measure, a version or a count, but not a label such as the 12 of `service 12`."""
+    words, text = clause.words, clause.words[place].text
+    number, is_open = words[place].stem.strip("v+.x").replace(",", ""), text.endswith("+")
+    before = words[place - 1] if place else None
+    after = words[place + 1] if place + 1 < len(words) else None
+    unit = after and after.text.lower()
+    measure = unit and (known.UNITS.get(unit) or known.UNITS.get(unit.removesuffix("s")))
+    end, value = place + 1, tuple(number.split("."))
+    if after and measure and len(value) <= 2:
+        kind, size = measure
+        end, value, text = end + 1, (f"{float(number) * size:f}",), f"{text} {after.text}"
+    elif before and before.stem in known.VERSIONED:
+        kind, text = "version", f"{before.text} {text}"
+    elif before and (before.stem in _UNSAID or before.stem in known.SETTINGS or unit in _COUNTED):
+        kind = "number"
+    else:
+        return
+    if rest := _rest(words, place, end):
+        yield Claim((kind + "+" * is_open, *sorted(rest)), value, clause.is_affirmed, text)
+
+
+def _assignments(clause: Clause) -> Iterator[Claim]:
+    """`The default branch is main`, `Deploys run on Acme`: a name that ends the clause."""
+    if len(clause.words) < 3:
+        return
+    *_, subject, link, name = clause.words
+    is_setting = link.stem in known.LINKS and subject.stem in known.SETTINGS
+    is_place = (
+        name.is_name and link.stem in ("on", "in", "to", "at") and subject.stem in known.PLACING
+    )
+    rest = _rest(clause.words[:-1], 0, 0)
+    if (is_setting or is_place) and rest and not name.negates and not _NUMBER(name.stem):
+        yield Claim(
+            ("name", *sorted(rest)), (name.stem.strip("./"),), clause.is_affirmed, name.text
+        )

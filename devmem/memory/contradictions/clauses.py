@@ -1,0 +1,87 @@
+"""Cuts a statement into clauses, each a run of words that is either affirmed or denied."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+from msgspec import Struct
+
+from devmem.memory.contradictions.vocabulary import NEGATIONS, OPPOSITES, SAME, stem
+
+_NUMBERS = "one two three four five six seven eight nine ten".split()  # noqa: SIM905
+_REWRITES = [
+    (re.compile(pattern, re.IGNORECASE), replacement)
+    for pattern, replacement in (
+        (r"(?s:```.*)|\*\*|\((?:e\.g|i\.e|see)\b[^()]*\)", ""),
+        (r"\b(?:can|won)['’]t\b|\bcannot\b|n['’]t\b|\bno longer\b", " not"),
+        (r"\b(?:in )?this (?:project|repo|repository|codebase)\b", ""),
+        (r"\b(single|double) quotes\b", r"\1-quotes"),
+        (r"\b(?:at most|no more than|up to|less than)\b", "max"),
+        (r"\b(?:important|critical|note):", ""),
+        (r"(?<=\d)-(?=[a-z])", " "),
+        (r"\bat least\b", "min"),
+    )
+]
+_SENTENCE_END = re.compile(r"[.!;](?:\s+|$)")
+_REASON = re.compile(r"\b(?:because|since|so that)\b.*", re.DOTALL)
+_CONTRAST = re.compile(r"\b(?:instead of|rather than)\b|(?:[,(—–]| -| and) ?(?:not|never)\b", re.I)
+_PREFERENCE = re.compile(r"\b(?:prefer|favou?r)\w* .{1,80}?\b(over|to)\b", re.IGNORECASE)
+_PURPOSE = re.compile(r"\b(?:for|in|when)\b.*", re.DOTALL)
+_TOKEN = re.compile(r"`[^`\s]+`|\d+(?=[a-zA-Z]{1,9}\b)|[-@./~]*\w+(?:[-./,]\w+)*[+#/]*|[:=%<>❌✗]")
+
+
+class Word(Struct, frozen=True):
+    text: str
+    stem: str
+    is_name: bool
+    negates: bool
+
+
+class Clause(Struct, frozen=True):
+    words: list[Word]
+    is_affirmed: bool
+    text: str
+
+
+def clauses(text: str) -> Iterator[Clause]:
+    for pattern, replacement in _REWRITES:
+        text = pattern.sub(replacement, text)
+    for sentence in _SENTENCE_END.split(text):
+        for part, is_rejected in _sides(_REASON.sub("", sentence)):
+            found = words(part)
+            negations = is_rejected + sum(word.negates for word in found)
+            if found and negations < 2 and "?" not in part:
+                yield Clause(found, not negations, " ".join(part.split()).strip(" ,()"))
+
+
+def words(text: str) -> list[Word]:
+    return list(map(_word, _TOKEN.findall(text)))
+
+
+def _sides(sentence: str) -> list[tuple[str, bool]]:
+    """`Use A instead of B for C` affirms `Use A for C` and rejects `B for C`."""
+    if contrast := _CONTRAST.search(sentence):
+        start, end = contrast.span()
+    elif preference := _PREFERENCE.search(sentence):
+        start, end = preference.span(1)
+    else:
+        return [(sentence, False)]
+    chosen, rejected = sentence[:start], sentence[end:]
+    before, after = _PURPOSE.search(chosen), _PURPOSE.search(rejected)
+    if before and not after:
+        rejected += " " + before[0]
+    elif after and not before:
+        chosen += " " + after[0]
+    return [(chosen, False), (rejected, True)]
+
+
+@lru_cache(maxsize=50_000)
+def _word(token: str) -> Word:
+    text = token.strip("`")
+    lower = text.lower()
+    is_name = token != lower or not text.isalpha()
+    if lower in _NUMBERS:
+        lower = str(_NUMBERS.index(lower) + 1)
+    root = stem(lower)
+    negates = root in NEGATIONS or lower in OPPOSITES
+    return Word(text, OPPOSITES.get(lower) or SAME.get(root, root), is_name, negates)

@@ -1,0 +1,81 @@
+from devmem.memory.contradictions.finding import (
+    Contradiction,
+    Statement,
+    contradictions_of,
+    find_contradictions,
+)
+
+CLASHING = """
+Use mocks in the API tests | Never use mocks in API tests
+In API tests, use mocks. | Avoid mocks in the API tests because they hide bugs.
+Commit the lock file | The lock file must not be committed
+Don't squash release commits | Always squash release commits
+Caching is enabled in production | Caching is disabled in prod
+Force pushes are allowed on feature branches | Force pushes are forbidden on feature branches
+Code review is required | Code review is optional
+Production deploys run on Railway | Production deploys run on Fly.io
+Production deploys run on Zephyr | Production deploys run on Nimbus
+Use pnpm | Use npm for installs
+Use pnpm, not npm | This project uses npm
+Never use yarn | Package manager: yarn
+Tokens expire after 24h | Tokens expire after 1 hour
+The default branch is main | The default branch is develop
+Indent with tabs | Use 4 spaces for indentation
+Use 2-space indentation | Indent with four spaces
+Prefer interfaces over types | Prefer types over interfaces
+We use PostgreSQL for the main database | We use MySQL for the main database
+The API listens on port 8000 | The API listens on port 9000
+We use Python 3.11 | We use Python 3.12
+Max line length is 88 characters | Maximum line length: 100 chars
+Use single quotes | Use double quotes for strings
+Retry failed uploads 3 times | Retry failed uploads 5 times
+"""
+COMPATIBLE = """
+Use pnpm | Use pnpm
+Never use npm | Use pnpm
+Never use npm | Never use yarn
+Use pnpm, not npm | Prefer pnpm over yarn
+Tokens expire after 24h | Tokens expire after 1 day
+The upload limit is 1,024 KB | The upload limit is 1MB
+The database is Postgres | The database is PostgreSQL
+We use Python 3.11 | We use Python 3.11.4
+Requires Python 3.11+ | Requires Python 3.12
+Indent with spaces | Indent with 2 spaces
+Production deploys run on Railway | Staging deploys run on Fly.io
+Use mocks in unit tests | Never use mocks in integration tests
+Access tokens expire after 1 hour | Refresh tokens expire after 30 days
+Use tabs in Makefiles | Use spaces in YAML
+We support PostgreSQL | We support MySQL
+Use npm or pnpm | Use pnpm
+Service 12 listens on port 8012 | Service 13 listens on port 8013
+Service 12 is deprecated | Service 13 is deprecated
+The API is fast | The API is stateless
+The frontend imports the shared types | The shared types never import the frontend
+Run lint before tests | Never run tests before lint
+Never disable the linter | Enable the linter
+The cache is warm. Never delete it. | The log is huge. Delete it.
+Should we use mocks? | Never use mocks
+"""
+
+
+def pairs(table):
+    return [line.split(" | ") for line in table.strip().splitlines()]
+
+
+def memories(*texts):
+    return [Statement(str(number), text) for number, text in enumerate(texts)]
+
+
+def test_a_plain_clash_is_suggested_once_in_either_order():
+    cases = pairs(CLASHING) + [pair[::-1] for pair in pairs(CLASHING)]
+    assert [pair for pair in cases if len(find_contradictions(memories(*pair))) != 1] == []
+
+
+def test_statements_that_can_both_hold_are_left_alone():
+    assert [pair for pair in pairs(COMPATIBLE) if find_contradictions(memories(*pair))] == []
+
+
+def test_a_new_statement_gets_only_its_own_contradictions_with_the_clash_quoted():
+    others = memories("Use npm", "Use pnpm", "Production deploys run on Fly.io")
+    new = Statement("new", "Production deploys run on Railway")
+    assert contradictions_of(new, others) == [Contradiction("new", "2", "Railway / Fly.io")]
