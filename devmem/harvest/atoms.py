@@ -1,0 +1,57 @@
+"""Reads one source into atoms."""
+
+from pathlib import Path
+
+from msgspec import Struct
+
+from devmem.base.text import one_line, printable
+from devmem.harvest.blocks import parse_blocks
+from devmem.harvest.echoes import without_own_output
+from devmem.harvest.front_matter import first, split_front_matter
+from devmem.harvest.kinds import guess_type
+from devmem.harvest.loading import UnreadableError, load_text
+from devmem.harvest.noise import CONFLICT, line_breaks, without_comments
+from devmem.harvest.quality import remarks
+from devmem.harvest.reach import applies_to
+from devmem.harvest.splitting import split
+from devmem.harvest.stores import project_part
+from devmem.records.memory import Atom, Source
+from devmem.redact.secrets import redact
+
+
+class Reading(Struct, frozen=True):
+    atoms: tuple[Atom, ...] = ()
+    secrets: tuple[tuple[int, str], ...] = ()
+    """The line and the label of each, never its value."""
+    problem: str = ""
+    """Why the file was not read."""
+    remarks: tuple[str, ...] = ()
+    """On poor quality. Each reads on from the file's name."""
+
+
+def read_source(source: Source) -> Reading:
+    try:
+        whole = load_text(Path(source.path))
+    except UnreadableError as error:
+        return Reading(problem=str(error))
+    # Escapes go first, or removing one could put a secret together after the scan.
+    redacted = redact(printable(project_part(source, whole)))
+    atoms = _atoms(source, redacted.text)
+    return Reading(
+        atoms,
+        tuple((secret.line, secret.label) for secret in redacted.secrets),
+        remarks=tuple(remarks(source, redacted.text, has_atoms=bool(atoms))),
+    )
+
+
+def _atoms(source: Source, text: str) -> tuple[Atom, ...]:
+    fields, body = split_front_matter(text)
+    body = without_comments(without_own_output(CONFLICT.sub(line_breaks, body)))
+    reach, name = applies_to(source, fields), one_line(first(fields, "name"), 80)
+    atoms: dict[tuple[str, str], Atom] = {}
+    for heading, passage in split(parse_blocks(body.split("\n"))):
+        lines = (passage.first, passage.last)
+        if heading or name or len(passage.text.split()) > 1 or not passage.text.isascii():
+            atom = Atom(passage.text, lines, heading or name, guess_type(passage.text), reach)
+            atoms.setdefault((heading, passage.text), atom)
+    return tuple(atoms.values())
