@@ -1,0 +1,1 @@
+"""Ties memories to code, and notices when that code has moved on."""

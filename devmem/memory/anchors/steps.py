@@ -1,0 +1,60 @@
+"""Finds the commit after which something stopped being true."""
+
+from collections.abc import Callable, Iterable, Mapping
+from functools import cache
+
+from devmem.git.repository import Repository
+
+Graph = dict[str, list[str]]
+_MOST_COMMITS = 300
+
+
+class Steps:
+    def __init__(self, repository: Repository, head: str) -> None:
+        self._repository, self._head = repository, head
+        self._graphs: dict[frozenset[str], Graph] = {}
+
+    def touching(self, paths: Iterable[str]) -> Graph:
+        """The commits that made the paths what they are, newest first, linked to each other."""
+        key = frozenset(paths)
+        if self._head and key not in self._graphs:
+            literal = (f":(literal){path}" for path in key)
+            walk = ("rev-list", "--parents", f"--max-count={_MOST_COMMITS}", self._head, "--")
+            rows = map(str.split, self._repository.git.run(*walk, *literal).splitlines())
+            self._graphs[key] = {commit: parents for commit, *parents in rows}
+        return self._graphs.get(key, {})
+
+
+def breaking_commit(
+    graph: Graph, holds_at: Callable[[str], bool], known: Mapping[str, str | None]
+) -> str | None:
+    """The commit after the last that `holds_at`, given that the newest does not.
+
+    `known` has the answers for commits that were the newest before.
+    """
+    holds = cache(holds_at)
+    seen: set[str] = set()
+
+    def search(commit: str) -> str | None:
+        if commit in known:
+            return known[commit]
+        seen.add(commit)
+        parents = graph.get(commit, [])
+        good = [parent for parent in parents if holds(parent)]
+        # What broke before a good state was mended since. Only a merged branch is left to ask.
+        seen.update(_ancestors(graph, good))
+        for parent in parents:
+            if parent not in seen and (found := search(parent)):
+                return found
+        return commit if good else None
+
+    return search(next(iter(graph))) if graph else None
+
+
+def _ancestors(graph: Graph, commits: list[str]) -> set[str]:
+    found, waiting = set(commits), list(commits)
+    while waiting:
+        parents = set(graph.get(waiting.pop(), ())) - found
+        found |= parents
+        waiting += parents
+    return found
