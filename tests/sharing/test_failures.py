@@ -97,7 +97,7 @@ def test_a_server_that_refuses_notes_is_quoted(team):
 
 @over_http
 @pytest.mark.parametrize("way", ["GIT_ASKPASS", "SSH_ASKPASS", "core.askPass"])
-def test_the_worker_never_asks_for_a_password(team, way):
+def test_the_worker_never_asks_for_a_password(team, way, monkeypatch):
     first = team.clone("first")
     first.settle()
     team.server.login = "dummy:dummy"
@@ -105,9 +105,11 @@ def test_the_worker_never_asks_for_a_password(team, way):
     first.script(asker, f'#!/bin/sh\necho "$1" >>"{asked}"\necho dummy\n')
     if way == "core.askPass":
         first.git("config", way, str(asker))
+    else:
+        monkeypatch.setenv(way, str(asker))  # the commit's worker may be the one that publishes
     commit = first.work("carts")
 
-    first.push(env=os.environ | {way: str(asker)})
+    first.push()
     first.settle()
 
     assert len(asked.read_text().splitlines()) == 2  # name and password, for the user's push
