@@ -18,6 +18,8 @@ from devmem.harvest.stores import project_part
 from devmem.records.memory import Atom, Source
 from devmem.redact.secrets import redact
 
+_TYPES_OF_SECTIONS = ("decision", "pitfall", "preference")
+
 
 class Reading(Struct, frozen=True):
     atoms: tuple[Atom, ...] = ()
@@ -48,10 +50,19 @@ def _atoms(source: Source, text: str) -> tuple[Atom, ...]:
     fields, body = split_front_matter(text)
     body = without_comments(without_own_output(CONFLICT.sub(line_breaks, body)))
     reach, name = applies_to(source, fields), one_line(first(fields, "name"), 80)
+    lines = body.rstrip().split("\n")
     atoms: dict[tuple[str, str], Atom] = {}
-    for heading, passage in split(parse_blocks(body.split("\n"))):
-        lines = (passage.first, passage.last)
-        if heading or name or len(passage.text.split()) > 1 or not passage.text.isascii():
-            atom = Atom(passage.text, lines, heading or name, guess_type(passage.text), reach)
-            atoms.setdefault((heading, passage.text), atom)
+    for titles, passage in split(parse_blocks(lines)):
+        heading, said = " > ".join(titles) or name, passage.text
+        # A lone word says nothing, except in scripts that have no spaces.
+        if heading or len(said.split(maxsplit=1)) > 1 or not said.isascii():
+            span = (passage.first, min(passage.last, len(lines)))
+            atoms.setdefault((heading, said), Atom(said, span, heading, _type(said, titles), reach))
     return tuple(atoms.values())
+
+
+def _type(text: str, titles: list[str]) -> str:
+    own = guess_type(text)
+    if own == "fact" and titles and (section := guess_type(titles[-1])) in _TYPES_OF_SECTIONS:
+        return section
+    return own

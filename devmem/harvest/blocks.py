@@ -12,6 +12,7 @@ _FENCE = re.compile(r"(`{3,}(?!.*`)|~{3,})\s*([\w+#-]*)")
 _HEADING = re.compile(r"(#{1,6})(?:\s+|$)")
 _ITEM = re.compile(r"(?:[-*+•]|(\d{1,3})[.)])(?:\s+|$)")
 _RULER = re.compile(r"(?:[-*_=] ?){3,}")
+_BANNER = re.compile(r"={3,} (\w[^=]*) ={3,}")
 _TABLE_RULER = re.compile(r"(?=.*\|)(?=.*-)[-:| ]+")
 _TAG = re.compile(r"<(/?)([A-Za-z][\w-]*)(?: [^<>]*)?/?>")
 _LAYOUT_TAGS = frozenset({"a", "br", "details", "div", "hr", "img", "p", "picture", "source"})
@@ -69,6 +70,8 @@ class _Parser:
         above = self._open if self._open and self._open.kind == "paragraph" else None
         if heading := _HEADING.match(text):
             self._add_heading(number, text[heading.end() :].rstrip("# "), len(heading[1]))
+        elif banner := _BANNER.fullmatch(text):
+            self._add_heading(number, banner[1], 1)
         elif _RULER.fullmatch(text):
             if above and len(above.rows) == 1 and not self._items and _is_title(above.rows[0]):
                 above.kind, above.level = "heading", 1 if text[0] == "=" else 2

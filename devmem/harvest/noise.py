@@ -4,8 +4,8 @@ import re
 
 _LINK = r"!?\[[^\[\]]*\]\([^()]*\)"
 _POINTER = re.compile(
-    rf"(?:(?:see|read|also|import|include)\b|\[{_LINK}\]\([^()]*\)|{_LINK}|<?https?://\S+"
-    r"|@[\w~./-]+|[\W\d])*+",
+    rf"(?:(?:see|read|also)\b(?=.)|\[{_LINK}\]\([^()]*\)|{_LINK}|<?https?://\S+"
+    r"|@[\w~./-]+|[^\w`])*+",
     re.IGNORECASE,
 )
 _BOILERPLATE = re.compile(
@@ -13,6 +13,9 @@ _BOILERPLATE = re.compile(
     r"(?:provides?|contains?|gives?|offers?) (?:\w+ )?(?:guidance|guidelines|instructions|context)"
     r"(?: and \w+)? (?:to|for|when) "
     r"|this (?:file|document) (?:is|was) (?:auto-?|automatically )generated"
+    r"|you are an? (?:\w+ ){0,2}(?:expert|senior|helpful)\b"
+    r"|(?:see|refer to) \S+ for (?:more|full|further|details)\b[\w ]*\.?$"
+    r"|for (?:more|full|further) \w+, (?:see|refer to) |check (?:it )?out .{0,40}\[?here\b"
     r"|last (?:updated|modified)\W+[\w ,/-]{4,20}\W*$)",
     re.IGNORECASE,
 )
@@ -41,6 +44,11 @@ def without_comments(text: str) -> str:
     return _CODE_OR_COMMENT.sub(
         lambda each: line_breaks(each) if each["comment"] else each[0], text
     )
+
+
+def has_content(line: str) -> bool:
+    """Not so, where only the marks of a removed heading or list item are left."""
+    return bool(line.strip("#- "))
 
 
 def is_filler(markdown: str) -> bool:

@@ -24,6 +24,8 @@ from devmem.store.view_folder import FOLDER
 
 # Even where they are tracked, these hold other people's instructions, or devmem's own output.
 _FOREIGN = frozenset({"node_modules", "vendor", "third_party", "site-packages", ".git", FOLDER})
+# Installed skills and plugins bring instruction files along.
+_ADD_ONS = frozenset({".agents", ".claude", ".codex", ".cursor", ".gemini"})
 
 
 def find_sources(repository: Repository | None, is_excluded: Callable[[str], bool]) -> list[Source]:
@@ -77,7 +79,9 @@ def _work_tree_files(
     # Links come last, so that a file is listed under its own name.
     for path in sorted(_listed(repository), key=lambda path: (os.path.islink(root / path), path)):
         known, target = classify(path), Path(os.path.realpath(root / path))
-        if not known or not target.is_relative_to(root):
+        if not known or not _ADD_ONS.isdisjoint(known.folder.split("/")):
+            continue
+        if not target.is_relative_to(root):
             continue
         real = target.relative_to(root).as_posix()
         is_prose = target.suffix in RULE_SUFFIXES or classify(real)
@@ -86,14 +90,18 @@ def _work_tree_files(
 
 
 def _listed(repository: Repository) -> set[str]:
-    """Agents' files are often ignored, so git is told not to. It still enters no other
-    ignored folder."""
+    """Agents' files and folders count even if ignored. No other ignored folder is entered."""
     wanted = [*PROJECT_FILES, *(f"{folder}/**" for folder in PROJECT_RULE_FOLDERS)]
     folders = {name.partition("/")[0] for name in wanted if "/" in name} | {*PROJECT_RULE_FOLDERS}
     listing = repository.git.run(
         *("ls-files", "-z", "--cached", "--others", "--exclude-standard"),
         *(f"--exclude=!**/{name}" for name in (*folders, *wanted)),
         "--",
-        *(f":(glob)**/{name}" for name in wanted),
+        *(f":(glob)**/{name}" for name in (*wanted, *PROJECT_RULE_FOLDERS)),
     )
-    return set(listing.split("\0")[:-1])
+    paths = set(listing.split("\0")[:-1])
+    # git names a rule folder itself only if that is a link, which it does not enter.
+    links = [path for path in paths if path.endswith(tuple(PROJECT_RULE_FOLDERS))]
+    return paths | {
+        f"{link}/{file.name}" for link in links for file in (repository.root / link).glob("*")
+    }

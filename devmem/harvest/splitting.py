@@ -2,51 +2,34 @@
 
 import re
 from collections.abc import Iterator
-from itertools import groupby
+
+from msgspec.structs import replace
 
 from devmem.base.text import one_line
+from devmem.harvest import wording
 from devmem.harvest.blocks import Block
-from devmem.harvest.noise import is_contents, is_filler
+from devmem.harvest.figures import code_pieces, table_rows
+from devmem.harvest.noise import has_content, is_contents, is_filler
 from devmem.harvest.prose import MAX_LENGTH, Passage, joined, packed, plain, sentences
 
 _MAX_LEAD = 240
-_FRAGMENT_WORDS = 5
-_FORBIDS = re.compile(
-    r"\b(?:don['’]?ts?|not|never|avoid|forbidden|prohibited|banned|disallowed|anti-?patterns?"
-    r"|bad|wrong|incorrect|mistakes|deprecated|obsolete|rejected|non-goals|out of scope)\b|[❌🚫⛔]"
-    r"|^\W*(?:always|ask first)\W*$",
-    re.IGNORECASE,
-)
-_BOTH_WAYS = re.compile(r"\b(?:do['’]?s?|good)(?: and | ?[&/] ?| vs\.? )", re.IGNORECASE)
-_ANNOUNCES = re.compile(r"\b(?:the following|as follows|(?:of|do|use|avoid) these|below)\b", re.I)
-_SEQUENCE = re.compile(
-    r"\b(?:steps?|workflow|process|procedure|flow|order|how to|setup|adding|creating|releas\w+)\b"
-    r"|^to ",
-    re.IGNORECASE,
-)
-_DEPENDS = re.compile(
-    r"(?:Why|Reason|Rationale|How to apply|Exception|Instead|Otherwise|However|But|It|They|That"
-    r"|This (?:is|means|will|ensures|keeps|allows|makes|prevents|avoids))\b(?!-)"
-)
 _STARTS_STATEMENT = re.compile(r"[A-Z]|\*\*|[^\x00-\x7f]")
-_CELL = re.compile(r"(?:`[^`]*`|\\\||[^|])+")
-_LISTINGS = frozenset({"", "bash", "sh", "shell", "zsh", "console", "powershell", "text", "txt"})
-
-Leads = tuple[str, ...]
 
 
-def split(blocks: list[Block]) -> Iterator[tuple[str, Passage]]:
-    """Each statement, after the headings above it."""
+def split(blocks: list[Block]) -> Iterator[tuple[list[str], Passage]]:
+    """Each statement, after the titles of the headings above it."""
     for headings, body in _sections(blocks):
-        titles = [title for each in headings if (title := one_line(plain(each.rows[0]), _MAX_LEAD))]
-        if headings and not body and _is_statement(headings[-1].rows[0]):
-            own = headings[-1]
-            yield " > ".join(titles[:-1]), Passage(titles[-1], own.first, own.first)
-        elif titles and is_contents(titles[-1]):
+        titles = [each.rows[0] for each in headings if each.rows[0]]
+        title = headings[-1].rows[0] if headings else ""
+        if title and not body and (wording.is_rule(title) or not wording.is_fragment(title)):
+            yield titles[:-1], Passage(title, headings[-1].first, headings[-1].first)
+        if is_contents(title):
             body = [block for block in body if block.kind == "paragraph"]
-        leads = tuple(each for each in titles if _turns_the_sense(each))
-        for passage in _statements(body, leads, titles[-1] if titles else ""):
-            yield " > ".join(titles), passage
+        lead = next(filter(wording.turns_the_sense, reversed(titles)), "")
+        for passage in _statements(body, title):
+            # "Anti-patterns: Always use X" would be the very flip that a lead is to prevent.
+            is_clear = wording.has_verdict(passage.text) and not wording.leads_on(lead)
+            yield titles, passage if is_clear else _led(lead, passage)
 
 
 def _sections(blocks: list[Block]) -> Iterator[tuple[list[Block], list[Block]]]:
@@ -58,57 +41,43 @@ def _sections(blocks: list[Block]) -> Iterator[tuple[list[Block], list[Block]]]:
             continue
         if body or (headings and headings[-1].level >= block.level):
             yield headings, body
-        headings, body = [*(each for each in headings if each.level < block.level), block], []
+        heading = replace(block, rows=[one_line(plain(block.rows[0]), _MAX_LEAD)])
+        headings, body = [*(each for each in headings if each.level < block.level), heading], []
     yield headings, body
 
 
-def _turns_the_sense(title: str) -> bool:
-    return title.endswith(":") or bool(_FORBIDS.search(title) and not _BOTH_WAYS.search(title))
-
-
-def _is_statement(title: str) -> bool:
-    return len(title.split()) > _FRAGMENT_WORDS and not is_filler(title)
-
-
-def _statements(blocks: list[Block], leads: Leads, title: str) -> Iterator[Passage]:
+def _statements(blocks: list[Block], title: str) -> Iterator[Passage]:
     runs = _runs(blocks)
     introduction: Passage | None = None
-    label = ""
-    """A line such as `**Don't**`, which holds like a heading until the next of its kind."""
+    """It holds until the next paragraph, also where code interrupts its list."""
     for index, run in enumerate(runs):
-        block, outer = run[0], (*leads, label) if label else leads
-        inner = (*outer, introduction.text) if introduction else outer
-        if block.kind == "paragraph":
-            following = runs[index + 1][0].kind if index + 1 < len(runs) else None
-            parts = [part for each in run for part in _sentences(each)]
-            if len(parts) == 1 and _is_label(block):
-                label = parts[0].text if _turns_the_sense(parts[0].text.rstrip(":")) else ""
-                introduction = None if label else parts[0]
-                continue
-            introduction = parts.pop() if parts and _introduces(parts[-1], following) else None
-            if introduction and parts and _DEPENDS.match(introduction.text):
-                introduction = joined([parts.pop(), introduction])
-            yield from (_led(inner, part) for part in packed(parts))
-            if introduction and following == "paragraph" and not parts:
-                introduction = _led(inner[len(outer) :], introduction)
-            continue
-        if block.kind == "code":
-            yield from _code(run, outer, introduction)
-        elif block.kind == "table":
-            yield from (_led(inner, row) for row in _table_rows(block))
+        kind, lead = run[0].kind, introduction.text if introduction else ""
+        follows_paragraph = index > 0 and runs[index - 1][0].kind == "paragraph"
+        if kind == "paragraph":
+            lead = lead if follows_paragraph else ""
+            passages, introduction = _paragraph(
+                run, runs[index + 1] if index + 1 < len(runs) else []
+            )
+            if introduction and not passages and wording.turns_the_sense(lead.rstrip(":")):
+                introduction = _led(lead, introduction)
+        elif kind == "code":
+            passages = [piece for block in run for piece in code_pieces(block)]
+            if passages and introduction and follows_paragraph:
+                passages[0] = replace(passages[0], first=introduction.first)
         else:
-            yield from _list(run, inner, introduction.text if introduction else title)
-        introduction = None
+            passages = list(table_rows(run[0]) if kind == "table" else _list(run, lead or title))
+        yield from (_led(lead, passage) for passage in passages)
+        if kind == "code" and follows_paragraph and not wording.turns_the_sense(lead.rstrip(":")):
+            introduction = None
 
 
 def _runs(blocks: list[Block]) -> list[list[Block]]:
     """Blocks that are read together: a list, adjacent code, a paragraph and its sequels."""
     runs: list[list[Block]] = []
-    for block in (part for each in blocks if each.rows for part in _unrolled(each)):
+    filled = (each for each in blocks if each.children or any(map(has_content, each.rows)))
+    for block in (part for each in filled for part in _unrolled(each)):
         continues = bool(runs) and runs[-1][0].kind == block.kind != "table"
-        if continues and block.kind == "paragraph":
-            continues = bool(_DEPENDS.match(block.rows[0].lstrip("*"))) and not _is_label(block)
-        if continues:
+        if continues and (block.kind != "paragraph" or wording.refers_back(block.rows[0])):
             runs[-1].append(block)
         else:
             runs.append([block])
@@ -118,37 +87,36 @@ def _runs(blocks: list[Block]) -> list[list[Block]]:
 def _unrolled(block: Block) -> Iterator[Block]:
     """A paragraph with one statement on each line is a list without bullets."""
     rows = block.rows
-    if (
-        block.kind != "paragraph"
-        or len(rows) < 2
-        or not all(map(_STARTS_STATEMENT.match, rows))
-        or any(_DEPENDS.match(row.lstrip("*")) for row in rows)
-        or rows[0].endswith(",")
-    ):
+    if block.kind != "paragraph" or len(rows) < 2 or not _is_line_by_line(rows):
         yield block
+        return
+    for number, row in enumerate(rows, block.first):
+        is_lead = wording.is_label(row) or wording.leads_on(row.rstrip("*"))
+        yield Block("paragraph" if is_lead else "item", number, [row])
+
+
+def _is_line_by_line(rows: list[str]) -> bool:
+    # Wrapped prose has a capital at the start of a line now and then, after a full line.
+    is_wrapped = any(len(row) > 70 and row[-1] not in ".!?:*`)" for row in rows[:-1])
+    return all(map(_STARTS_STATEMENT.match, rows)) and not (is_wrapped and len(rows) < 4)
+
+
+def _paragraph(run: list[Block], following: list[Block]) -> tuple[list[Passage], Passage | None]:
+    """Its statements, and its end if that introduces what follows."""
+    parts = [part for block in run for part in _sentences(block)]
+    if not parts:
+        return [], None
+    last, kind = parts[-1].text, following[0].kind if following else None
+    if wording.leads_on(last) or wording.is_label(" ".join(run[-1].rows)):
+        introduces = kind is not None or (wording.leads_on(last) and not wording.is_rule(last))
     else:
-        for number, row in enumerate(rows, block.first):
-            line = Block("paragraph", number, [row])
-            is_lead = _is_label(line) or row.endswith(":")
-            yield line if is_lead else Block("item", number, [row])
-
-
-def _is_label(block: Block) -> bool:
-    text = block.rows[0]
-    if len(block.rows) > 1 or len(text.split()) > _FRAGMENT_WORDS + 1:
-        return False
-    is_bold = text.rstrip(":").endswith("**") and not re.search(r"\w", text.rsplit("**", 2)[0])
-    return is_bold and not text.rstrip("*").endswith((".", "!"))
-
-
-def _introduces(sentence: Passage, following: str | None) -> bool:
-    text = sentence.text
-    if text.endswith((":", "：")):
-        return following is not None or len(text.split()) <= 2 * _FRAGMENT_WORDS
-    if following in (None, "paragraph"):
-        return False
-    is_title = len(text.split()) <= _FRAGMENT_WORDS and text[-1] not in ".!?"
-    return following == "code" or is_title or bool(_ANNOUNCES.search(text))
+        introduces = kind == "code" or (kind not in (None, "paragraph") and wording.announces(last))
+    if not introduces:
+        return list(packed(parts)), None
+    count = len(parts) if kind == "code" else 1 + wording.refers_back(last)
+    count = count if len(joined(parts[-count:]).text) <= _MAX_LEAD else 1
+    # What is too long for a lead is cut there, so it stands by itself as well.
+    return list(packed(parts if len(last) > _MAX_LEAD else parts[:-count])), joined(parts[-count:])
 
 
 def _sentences(block: Block) -> list[Passage]:
@@ -159,126 +127,70 @@ def _sentences(block: Block) -> list[Passage]:
     ]
 
 
-def _led(leads: Leads, passage: Passage, separator: str = " ") -> Passage:
-    if not leads:
+def _led(lead: str, passage: Passage) -> Passage:
+    if not lead:
         return passage
-    prefix = " ".join(_as_lead(lead) for lead in leads)
-    return Passage(f"{prefix}{separator}{passage.text}", passage.first, passage.last)
+    lead = one_line(lead, _MAX_LEAD) if len(lead) > _MAX_LEAD else lead
+    colon = "" if lead[-1] in ":：.!?" else ":"
+    gap = "\n" if passage.text.startswith(("```", "1. ")) else " "
+    return Passage(f"{lead}{colon}{gap}{passage.text}", passage.first, passage.last)
 
 
-def _as_lead(text: str) -> str:
-    text = one_line(text, _MAX_LEAD)
-    return text if text.endswith((":", "：", ".", "!", "?")) else f"{text}:"
+def _list(items: list[Block], title: str) -> Iterator[Passage]:
+    is_sequence = items[0].kind == "step" and wording.names_a_sequence(title)
+    passages: list[Passage] = []
+    for item in items:
+        for index, part in enumerate(_item(item, title)):
+            if is_sequence:
+                passages.append(replace(part, text=f"{item.marker}. {part.text}"))
+            elif passages and not index and wording.refers_back(part.text):
+                passages[-1:] = packed([_closed(passages[-1]), part])
+            else:
+                passages.append(part)
+    if is_sequence:
+        return packed(passages, "\n")
+    is_flat = not any(item.children for item in items)
+    return packed(passages, "; ") if is_flat and _are_fragments(passages) else iter(passages)
 
 
-def _list(items: list[Block], leads: Leads, title: str) -> Iterator[Passage]:
-    statements = [list(_item(item, title)) for item in items]
-    flat = [passage for each in statements for passage in each]
-    if items[0].kind == "step" and _SEQUENCE.search(title):
-        steps = (
-            Passage(f"{item.marker}. {part.text}", part.first, part.last) if not index else part
-            for item, parts in zip(items, statements, strict=True)
-            for index, part in enumerate(parts)
-        )
-        yield from (_led(leads, each, "\n") for each in packed(steps, "\n"))
-    elif sum(len(each.text.split()) for each in flat) < _FRAGMENT_WORDS * len(flat) and not any(
-        each.text.endswith(".") or _is_rule(each.text) for each in flat
-    ):
-        # Names and fragments mean something only together.
-        yield from (_led(leads, each) for each in packed(flat, "; "))
-    else:
-        yield from (_led(leads, each) for each in flat)
-
-
-def _is_rule(text: str) -> bool:
-    return text.lower().startswith(("use ", "no ", "never ", "always ", "do", "avoid ", "prefer "))
+def _are_fragments(passages: list[Passage]) -> bool:
+    """Names and the like, which mean something only together."""
+    words = sum(each.text.count(" ") + 1 for each in passages)
+    return words < wording.FRAGMENT_WORDS * len(passages) and not any(
+        each.text.endswith(".") or wording.is_rule(each.text) for each in passages
+    )
 
 
 def _item(item: Block, title: str) -> Iterator[Passage]:
     parts = _sentences(item)
     if not parts:
-        yield from _statements(item.children, (), title)
-        return
-    is_lead = parts[-1].text.endswith(":") or _is_label(item) or len(parts[0].text.split()) < 4
-    if not item.children:
-        if len(parts) > 1 or not parts[0].text.endswith(":"):
-            yield from _pieces(parts)
+        yield from _statements(item.children, title)
         return
     own = joined(parts)
-    below = list(_statements(item.children, (), own.text))
+    below = list(_statements(item.children, own.text[-_MAX_LEAD:])) if item.children else []
     if not below:
         yield from _pieces(parts)
-    elif (not is_lead or len(below) == 1) and _length([own, *below]) <= MAX_LENGTH:
-        yield (
-            _led((own.text,), _spanning(own, below), _gap(below[0]))
-            if len(own.text) <= _MAX_LEAD
-            else joined([own, *below])
-        )
-    else:
-        is_whole = len(own.text) <= _MAX_LEAD
-        if not (is_lead and is_whole):
-            yield from _pieces(parts)
-        lead = own if is_whole else parts[-1 if is_lead else 0]
-        yield from (_led((lead.text,), each, _gap(each)) for each in below)
+        return
+    is_whole = len(own.text) <= _MAX_LEAD
+    is_lead = wording.leads_on(own.text) or wording.is_fragment(own.text)
+    if not any(wording.is_rule(each.text) or "\n" in each.text for each in below):
+        # Details stay together. Rules are each looked up, and may each be contradicted.
+        below = list(packed([*map(_closed, below[:-1]), below[-1]]))
+    if is_whole and len(below) == 1:
+        yield replace(_led(own.text, below[0]), first=own.first)
+        return
+    if not (is_whole and is_lead):
+        yield from _pieces(parts)
+    lead = own if is_whole else parts[-1 if is_lead else 0]
+    yield from (_led(lead.text, each) for each in below)
 
 
 def _pieces(parts: list[Passage]) -> Iterator[Passage]:
     """Of a long item, the later pieces repeat a label that it starts with."""
-    label, colon, _ = parts[0].text[:60].partition(": ")
+    label, colon, _ = parts[0].text[: MAX_LENGTH // 10].partition(": ")
     for index, piece in enumerate(packed(parts)):
-        yield _led((label,), piece) if index and colon else piece
+        yield _led(label, piece) if index and colon else piece
 
 
-def _spanning(parent: Passage, children: list[Passage]) -> Passage:
-    texts = [each.text if each.text[-1] in ".!?;" else f"{each.text};" for each in children[:-1]]
-    separator = "\n" if any("\n" in each.text for each in children) else " "
-    return Passage(separator.join([*texts, children[-1].text]), parent.first, children[-1].last)
-
-
-def _length(passages: list[Passage]) -> int:
-    return sum(len(each.text) for each in passages)
-
-
-def _gap(passage: Passage) -> str:
-    return "\n" if passage.text.startswith(("```", "1. ")) else " "
-
-
-def _table_rows(table: Block) -> Iterator[Passage]:
-    names = [one_line(name, 60) for name in _cells(table.rows[0])]
-    for number, row in enumerate(table.rows[2:], table.first + 2):
-        cells = zip(names, _cells(row), strict=False)
-        text = "; ".join(f"{name}: {cell}" if name else cell for name, cell in cells if cell)
-        yield from packed(sentences([text], number))
-
-
-def _cells(row: str) -> list[str]:
-    return [plain(cell.replace("\\|", "|")) for cell in _CELL.findall(row.replace("||", "| |"))]
-
-
-def _code(run: list[Block], leads: Leads, introduction: Passage | None) -> Iterator[Passage]:
-    leads = (*leads, introduction.text) if introduction else leads
-    pieces = [piece for block in run for piece in _code_pieces(block)]
-    for index, piece in enumerate(pieces):
-        first = introduction.first if introduction and not index else piece.first
-        yield _led(leads, Passage(piece.text, first, piece.last), "\n")
-
-
-def _code_pieces(block: Block) -> Iterator[Passage]:
-    lines = (
-        Passage(row[:MAX_LENGTH], number, number)
-        for number, row in enumerate(block.rows, block.first)
-    )
-    stanzas = (
-        stanza
-        for is_code, group in groupby(lines, key=lambda line: bool(line.text.strip("#- ")))
-        if is_code
-        for stanza in packed(group, "\n")
-    )
-    pieces = list(packed(stanzas, "\n\n"))
-    # A list of commands is of use in parts. Of a long example, the start shows where to look.
-    if block.marker not in _LISTINGS and len(pieces) > 1:
-        pieces = [Passage(f"{pieces[0].text}\n…", block.first, block.last)]
-    for index, piece in enumerate(pieces):
-        first = block.first - 1 if not index else piece.first
-        last = block.last + 1 if index == len(pieces) - 1 else piece.last
-        yield Passage(f"```{block.marker}\n{piece.text}\n```", first, last)
+def _closed(passage: Passage) -> Passage:
+    return passage if passage.text[-1] in ".!?;" else replace(passage, text=f"{passage.text};")
