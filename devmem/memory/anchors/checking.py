@@ -7,6 +7,7 @@ from pathlib import Path
 from devmem.analysis.code.languages import family
 from devmem.git.repository import Repository
 from devmem.memory.anchors.cache import Verdict, Verdicts
+from devmem.memory.anchors.setting import with_folders
 from devmem.memory.anchors.stamps import Disk
 from devmem.records.memory import Anchor, AnchorState
 
@@ -99,11 +100,10 @@ class _Review:
         if not (earlier.isalnum() and self._disk.head):
             return None
         listing = self._disk.repository.git.ask(
-            "log", "--format=tformat://", "-z", "--name-only", "--no-renames", "--no-relative", "--root",
-            "--diff-merges=separate", f"--max-count={_MOST_COMMITS}",
+            "log", "--format=tformat://", "-z", "--name-only", "--no-renames", "--no-relative",
+            "--root", "--diff-merges=separate", f"--max-count={_MOST_COMMITS}",
             f"{earlier}...{self._disk.head}", "--",
         )  # fmt: skip
         if listing is None or listing.count("//") >= _MOST_COMMITS:
             return None
-        paths = {path.removeprefix("\n") for path in listing.split("\0")} - {"", "//"}
-        return paths | {folder.as_posix() for path in paths for folder in Path(path).parents}
+        return with_folders({path.removeprefix("\n") for path in listing.split("\0")})

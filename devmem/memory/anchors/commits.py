@@ -1,14 +1,16 @@
 """Anchors and single commits. Only git's objects are read, never the work tree."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
+from devmem.analysis.code.languages import family
 from devmem.git.history import RawCommit
 from devmem.git.objects import Objects
 from devmem.git.repository import Repository
 from devmem.memory.anchors.following import Follower, as_written
 from devmem.memory.anchors.matching import fingerprinted, has_fingerprint, match, places_in
-from devmem.memory.anchors.moves import likeliest
+from devmem.memory.anchors.setting import with_folders
 from devmem.memory.anchors.versions import Committed, Versions
 from devmem.records.change import Change, Event
 from devmem.records.memory import Anchor
@@ -27,25 +29,35 @@ def made_stale(
     before, after = Follower(versions, step.parent), Follower(versions, step)
     return {
         given
-        for given in sorted(anchors, key=lambda each: each.path)
-        if _may_touch(step, given)
-        and (anchor := as_written(versions, given))
+        for given in sorted(_touched(step, set(anchors)), key=lambda each: each.path)
+        if (anchor := as_written(versions, given))
         and before.follow(anchor).is_fresh
         and not after.follow(anchor).is_fresh
     }
 
 
-def _may_touch(step: Committed, anchor: Anchor) -> bool:
-    """It touches the anchor's own file, or one that the code may have moved to before."""
-    if any(f"{path}/".startswith(f"{anchor.path}/") for path in step.changed):
-        return True
-    if not has_fingerprint(anchor):
-        return not step.parent.has(anchor.path)
-    return any(
-        match(step.parent, anchor, place)
-        for path in likeliest(anchor.path, step.changed)
-        for place in places_in(step.parent, path, anchor, renamed=False)
-    )
+def _touched(step: Committed, anchors: set[Anchor]) -> set[Anchor]:
+    """Those whose own file the commit touches, or one that their code may have moved to."""
+    before, changed = step.parent, with_folders(step.changed)
+    touched = {anchor for anchor in anchors if anchor.path in changed}
+    languages = set(map(family, step.changed))
+    movable = defaultdict(list)
+    for anchor in anchors - touched:
+        language = family(anchor.path)
+        if language not in languages:
+            continue
+        if has_fingerprint(anchor) and (anchor.symbol or anchor.lines):
+            movable[language].append(anchor)
+        elif not before.has(anchor.path):
+            touched.add(anchor)
+    # File by file, so that each is read once.
+    return touched | {
+        anchor
+        for path in step.changed
+        for anchor in movable[family(path)]
+        for place in places_in(before, path, anchor, renamed=False)
+        if match(before, anchor, place)
+    }
 
 
 def anchors_for_change(

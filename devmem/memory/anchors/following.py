@@ -10,17 +10,18 @@ from devmem.memory.anchors.matching import (
     fingerprinted,
     has_fingerprint,
     is_present,
+    is_verbatim,
     match,
     places_in,
 )
-from devmem.memory.anchors.moves import is_telling, likeliest, successor
-from devmem.memory.anchors.setting import is_inside
+from devmem.memory.anchors.moves import file_name, is_telling, likeliest, successor
 from devmem.memory.anchors.source import last_part
 from devmem.memory.anchors.steps import Steps, breaking_commit
 from devmem.memory.anchors.versions import Version, Versions, WorkTree
 from devmem.records.memory import Anchor
 
 _MOST_MOVES = 12
+_MOST_GUESSES = 40
 
 
 class Trail(Struct, frozen=True):
@@ -47,7 +48,7 @@ class Follower:
         places, now = [anchor], self._now
         step = None
         while not is_present(now, anchor, places[-1]):
-            if anchor.fingerprint == FOLDER or not is_inside(anchor.path):
+            if anchor.fingerprint == FOLDER:
                 return Trail(places, False)
             step = self.departure(anchor, places[-1])
             moved = step and successor(step, anchor, places[-1])
@@ -81,22 +82,31 @@ class Follower:
 
     def _copies(self, anchor: Anchor, place: Anchor, *, has_history: bool) -> Iterator[Anchor]:
         """The same code elsewhere: it was moved in two steps, or in one that this clone lacks."""
-        now, head, name = self._now, self._head, place.path.rpartition("/")[2]
-        uncommitted = now.changed if isinstance(now, WorkTree) else ()
-        if place.symbol:
-            named = [*head.mentioning(last_part(place.symbol)), *uncommitted]
-        else:
-            every = (*head.paths, *uncommitted)
-            named = [path for path in every if not has_history or f"/{path}".endswith(f"/{name}")]
-        searches = [(False, named)]
-        if not has_history:
-            # Parsing every file is worth it only where history is known to be missing.
-            is_shallow = self._versions.repository.shallow_boundary
-            searches.append((True, [place.path, *uncommitted, *(head.paths if is_shallow else ())]))
-        for renamed, paths in searches:
-            for path in likeliest(place.path, paths):
-                for candidate in places_in(now, path, place, renamed=renamed):
+        for renamed in (False,) if has_history else (False, True):
+            for path in self._hideouts(anchor, place, has_history=has_history, renamed=renamed):
+                for candidate in places_in(self._now, path, place, renamed=renamed):
                     keeps_name = not has_history and place.symbol == candidate.symbol != ""
-                    found = match(now, anchor, candidate)
-                    if found and (keeps_name or is_telling(now, anchor, found)):
+                    found = match(self._now, anchor, candidate)
+                    if found and (keeps_name or is_telling(self._now, anchor, found)):
                         yield found
+
+    def _hideouts(
+        self, anchor: Anchor, place: Anchor, *, has_history: bool, renamed: bool
+    ) -> Iterator[str]:
+        """The files that are worth parsing in the search for a copy, likeliest first."""
+        now, head, home = self._now, self._head, place.path
+        uncommitted = now.changed if isinstance(now, WorkTree) else ()
+        if place.symbol and not renamed:
+            yield from likeliest(home, [*head.mentioning(last_part(place.symbol)), *uncommitted])
+            return
+        if renamed and not place.symbol:
+            return
+        nearest = likeliest(home, [home, *head.paths, *uncommitted])
+        is_shallow = bool(self._versions.repository.shallow_boundary)
+        for rank, path in enumerate(nearest):
+            if file_name(path) == file_name(home) or (not has_history and (
+                path in uncommitted
+                or (is_shallow and rank < _MOST_GUESSES)
+                or (not (place.symbol or place.lines) and is_verbatim(now, anchor, path))
+            )):
+                yield path

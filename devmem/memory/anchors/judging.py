@@ -68,6 +68,8 @@ class _Judge:
             commit = breaking_commit(
                 graph, lambda at: bool(last_seen(self._versions.at(at))), known
             )
+            if commit and any(self._versions.at(commit).lacks(each.path) for each in places):
+                commit = None
             verdict.blamed = dict.fromkeys(list(graph)[:1], commit)
         if commit and place.lines:
             before = self._versions.at(commit).parent

@@ -71,6 +71,12 @@ def match(version: Version, anchor: Anchor, place: Anchor) -> Anchor | None:
     return place if is_same else None
 
 
+def is_verbatim(version: Version, anchor: Anchor, path: str) -> bool:
+    """Whether that file is the anchored one to the letter, which takes no parsing to tell."""
+    wanted, source = read_fingerprint(anchor.fingerprint), version.file(path)
+    return bool(wanted and source and source.witness == wanted.witness)
+
+
 def places_in(version: Version, path: str, like: Anchor, *, renamed: bool) -> list[Anchor]:
     """Where in that file the code that was at `like` could be, under its old name or a new one."""
     source, name = version.file(path), last_part(like.symbol)

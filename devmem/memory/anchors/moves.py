@@ -47,10 +47,10 @@ def successor(step: Version, anchor: Anchor, place: Anchor) -> Anchor | None:
 
 def likeliest(home: str, paths: Iterable[str]) -> list[str]:
     """The files of the same language: `home`, then those of its name, then the nearest."""
-    language, name = family(home), _name(home)
+    language, name = family(home), file_name(home)
     return sorted(
         (path for path in dict.fromkeys(paths) if family(path) == language),
-        key=lambda path: (_name(path) != name, -len(commonprefix([home, path]))),
+        key=lambda path: (file_name(path) != name, -len(commonprefix([home, path]))),
     )[:_MOST_FILES]
 
 
@@ -66,7 +66,11 @@ def is_telling(version: Version, anchor: Anchor, place: Anchor) -> bool:
 
 
 def _is_namesake(place: Anchor, other: Anchor) -> bool:
-    return place.symbol == other.symbol if place.symbol else _name(place.path) == _name(other.path)
+    return (
+        place.symbol == other.symbol
+        if place.symbol
+        else file_name(place.path) == file_name(other.path)
+    )
 
 
 def _text(version: Version, place: Anchor) -> str:
@@ -76,5 +80,5 @@ def _text(version: Version, place: Anchor) -> str:
     return source.text if source else ""
 
 
-def _name(path: str) -> str:
+def file_name(path: str) -> str:
     return path.rpartition("/")[2]

@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from collections.abc import Collection
 
 from devmem.base.errors import DevmemError
 from devmem.records.memory import Anchor
@@ -31,6 +32,11 @@ def parse_anchor(spec: str) -> Anchor:
             f"The anchor {spec!r} is not a path inside the repository. Give it from the root."
         )
     return Anchor(path, symbol, lines)
+
+
+def with_folders(paths: Collection[str]) -> set[str]:
+    """Every path that an anchor could name if it is about one of `paths`."""
+    return {*paths, *(path[: cut.start()] for path in paths for cut in re.finditer("/", path))}
 
 
 def is_inside(path: str) -> bool:

@@ -20,7 +20,8 @@ class Steps:
         if self._head and key not in self._graphs:
             literal = (f":(literal){path}" for path in key)
             walk = ("rev-list", "--parents", f"--max-count={_MOST_COMMITS}", self._head, "--")
-            rows = map(str.split, self._repository.git.run(*walk, *literal).splitlines())
+            # It fails in a clone that lacks old trees, which then has no history to tell.
+            rows = map(str.split, (self._repository.git.ask(*walk, *literal) or "").splitlines())
             self._graphs[key] = {commit: parents for commit, *parents in rows}
         return self._graphs.get(key, {})
 

@@ -4,6 +4,7 @@ from collections.abc import Collection
 from contextlib import suppress
 from functools import cached_property, lru_cache
 
+from devmem.git.gateway import GitError
 from devmem.git.objects import Objects
 from devmem.git.repository import Repository
 from devmem.git.trees import diff_trees, list_tree
@@ -49,6 +50,10 @@ class Committed:
     def has_folder(self, path: str) -> bool:
         return bool(self._resolve(path, "/"))
 
+    def lacks(self, path: str) -> bool:
+        """The commit has that file, but this clone has not downloaded it."""
+        return self._versions.repository.is_partial and path in self.paths and not self.has(path)
+
     @cached_property
     def parent(self) -> "Committed":
         """The first. Before a root commit there is one with no files."""
@@ -73,8 +78,9 @@ class Committed:
         return self._mentions.get(word, [])
 
     def _look_up(self, path: str, ending: str = "") -> str | None:
-        # Raised where git's answer that a name is missing has a space too many.
-        with suppress(ValueError):
+        # Git dies of a blob that a partial clone lacks. Its answer that a name is missing cannot
+        # be read if the name has a space.
+        with suppress(GitError, ValueError):
             if self.commit and is_inside(path):
                 return self._versions.objects.resolve(f"{self.commit}:{path}{ending}")
         return None
