@@ -11,6 +11,7 @@ from devmem.harvest.front_matter import first, split_front_matter
 from devmem.harvest.kinds import guess_type
 from devmem.harvest.loading import UnreadableError, load_text
 from devmem.harvest.noise import CONFLICT, line_breaks, without_comments
+from devmem.harvest.project import root_of, target_within
 from devmem.harvest.quality import remarks
 from devmem.harvest.reach import applies_to
 from devmem.harvest.splitting import split
@@ -32,6 +33,9 @@ class Reading(Struct, frozen=True):
 
 
 def read_source(source: Source) -> Reading:
+    # The file may have become a link since it was found.
+    if (root := root_of(source)) and not target_within(root, Path(source.path)):
+        return Reading(problem="a link that leads out of the project's own text")
     try:
         whole = load_text(Path(source.path))
     except UnreadableError as error:

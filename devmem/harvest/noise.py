@@ -13,7 +13,7 @@ _BOILERPLATE = re.compile(
     r"(?:provides?|contains?|gives?|offers?) (?:\w+ )?(?:guidance|guidelines|instructions|context)"
     r"(?: and \w+)? (?:to|for|when) "
     r"|this (?:file|document) (?:is|was) (?:auto-?|automatically )generated"
-    r"|you are an? (?:\w+ ){0,2}(?:expert|senior|helpful)\b"
+    r"|you are an? (?:\w+ ){0,2}(?:expert|senior|assistant)\b"
     r"|(?:see|refer to) \S+ for (?:more|full|further|details)\b[\w ]*\.?$"
     r"|for (?:more|full|further) \w+, (?:see|refer to) |check (?:it )?out .{0,40}\[?here\b"
     r"|last (?:updated|modified)\W+[\w ,/-]{4,20}\W*$)",

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from devmem.harvest.agents import classify
 from devmem.harvest.front_matter import Fields, first
-from devmem.harvest.project import work_tree_of
+from devmem.harvest.project import root_of
 from devmem.records.memory import Source
 
 _GLOB = re.compile(r"(?:\{[^{}]*\}|[^,])+")
@@ -25,11 +25,8 @@ def applies_to(source: Source, fields: Fields) -> tuple[str, ...]:
 
 
 def _folder(source: Source) -> str:
-    path = Path(source.path)
-    if source.scope == "global" or source.kind == "memory":
-        return ""
-    root = work_tree_of(path.parent)
-    known = classify(path.relative_to(root).as_posix()) if root else None
+    root = root_of(source)
+    known = classify(Path(source.path).relative_to(root).as_posix()) if root else None
     return known.folder if known else ""
 
 

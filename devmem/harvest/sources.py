@@ -5,7 +5,6 @@
 import os
 import shutil
 from collections.abc import Callable, Iterator
-from pathlib import Path
 
 from devmem.git.repository import Repository
 from devmem.harvest import stores
@@ -18,7 +17,7 @@ from devmem.harvest.agents import (
     classify,
     known_agents,
 )
-from devmem.harvest.project import project_roots
+from devmem.harvest.project import project_roots, target_within
 from devmem.records.memory import Source
 from devmem.store.view_folder import FOLDER
 
@@ -71,22 +70,17 @@ def _global_files(name: str, agent: Agent) -> Iterator[Source]:
 def _work_tree_files(
     repository: Repository, is_excluded: Callable[[str], bool]
 ) -> Iterator[Source]:
-    root = Path(os.path.realpath(repository.root))
+    root = repository.root
 
     def is_allowed(path: str) -> bool:
         return _FOREIGN.isdisjoint(path.lower().split("/")) and not is_excluded(path)
 
     # Links come last, so that a file is listed under its own name.
     for path in sorted(_listed(repository), key=lambda path: (os.path.islink(root / path), path)):
-        known, target = classify(path), Path(os.path.realpath(root / path))
-        if not known or not _ADD_ONS.isdisjoint(known.folder.split("/")):
-            continue
-        if not target.is_relative_to(root):
-            continue
-        real = target.relative_to(root).as_posix()
-        is_prose = target.suffix in RULE_SUFFIXES or classify(real)
-        if is_prose and is_allowed(path) and is_allowed(real):
-            yield Source(str(repository.root / path), known.agent, known.kind, "project")
+        known, target = classify(path), target_within(root, root / path)
+        is_ours = known and _ADD_ONS.isdisjoint(known.folder.split("/"))
+        if known and is_ours and target and is_allowed(path) and is_allowed(target):
+            yield Source(str(root / path), known.agent, known.kind, "project")
 
 
 def _listed(repository: Repository) -> set[str]:

@@ -70,7 +70,7 @@ def project_part(source: Source, text: str) -> str:
     """`text` with blank lines in place of all that is not known to be about the project."""
     if (source.agent, source.kind) != ("codex", "memory"):
         return text
-    roots = source.roots if isinstance(source, SharedStore) else ()
+    roots = getattr(source, "roots", ())
     return "".join(
         _BOOKKEEPING.sub(line_breaks, group)
         if _is_about(group, roots)

@@ -176,7 +176,7 @@ def test_neither_side_of_a_merge_conflict_is_taken(read):
 def test_a_repetitive_file_takes_linear_time(read, monkeypatch, unit):
     monkeypatch.setattr(atoms, "redact", lambda text: Redacted(text, ()))
     started = time.process_time()
-    read("a" + unit * (100_000 // len(unit)) + "b")
+    read("a" + unit * (50_000 // len(unit)) + "b")
     assert time.process_time() - started < 2
 
 

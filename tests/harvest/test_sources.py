@@ -73,6 +73,15 @@ def test_links_in_the_work_tree_count_once_and_lead_nowhere_else(shop, tmp_path)
     assert names(found(shop, "private"), shop.path).keys() == {"GEMINI.md", ".cursor/rules/a.md"}
 
 
+def test_a_file_that_has_since_become_a_link_to_the_outside_is_not_read(shop, tmp_path):
+    write(tmp_path, "diary.md", "my-shop/AGENTS.md")
+    (source,) = found(shop)
+    (shop.path / "AGENTS.md").unlink()
+    (shop.path / "AGENTS.md").symlink_to(tmp_path / "diary.md")
+    reading = read_source(source)
+    assert "a link" in reading.problem and not reading.atoms
+
+
 def test_global_files_follow_the_variables_and_the_users_links(home, monkeypatch):
     for variable, folder in (
         ("CLAUDE_CONFIG_DIR", "c"),
