@@ -29,6 +29,10 @@ We use Python 3.11 | We use Python 3.12
 Max line length is 88 characters | Maximum line length: 100 chars
 Use single quotes | Use double quotes for strings
 Retry failed uploads 3 times | Retry failed uploads 5 times
+Feature flags are on in staging | Feature flags are off in staging
+You can't push to main | You can push to main
+The billing service is owned by Alice | The billing service is owned by Bob
+Use Black for formatting | Format with Ruff
 """
 COMPATIBLE = """
 Use pnpm | Use pnpm
@@ -54,6 +58,14 @@ The frontend imports the shared types | The shared types never import the fronte
 Run lint before tests | Never run tests before lint
 Never disable the linter | Enable the linter
 The cache is warm. Never delete it. | The log is huge. Delete it.
+The CLI uses the store | The store never uses the CLI
+Not all tests use mocks | Tests use mocks
+Retry on 502 | Retry on 503
+Open port 80 | Open port 443
+Tests run on Linux | Tests run on Windows
+Use ruff | Use black
+Use Prettier | Use ESLint
+The importer needs Python 2.7 | The exporter needs Python 3.12
 Should we use mocks? | Never use mocks
 """
 
@@ -79,3 +91,49 @@ def test_a_new_statement_gets_only_its_own_contradictions_with_the_clash_quoted(
     others = memories("Use npm", "Use pnpm", "Production deploys run on Fly.io")
     new = Statement("new", "Production deploys run on Railway")
     assert contradictions_of(new, others) == [Contradiction("new", "2", "Railway / Fly.io")]
+
+
+def suggested(one, other, *, headings=("", ""), files=("CLAUDE.md", "AGENTS.md"), reach=((), ())):
+    atoms = list(map(Statement, "ab", (one, other), headings, files, reach))
+    return [found.reason for found in find_contradictions(atoms)]
+
+
+def test_files_disagree_through_the_commands_and_versions_that_they_mention():
+    assert suggested("Check with `npm test`", "```sh\npnpm build\n```") == ["npm test / pnpm build"]
+    assert suggested("A shop in Next.js 14", "Stack: Next.js 15") == ["Next.js 14 / Next.js 15"]
+    assert not suggested("Never run `npm test`", "```sh\npnpm build\n```")
+    assert not suggested("We migrated from Next.js 14", "Stack: Next.js 15")
+    assert not suggested("Icons: Lucide React 1.2", "Stack: React 19")
+
+
+def test_rules_for_different_parts_of_a_project_do_not_clash():
+    rules = ("Indent with tabs", "Indent with spaces")
+    assert suggested(*rules, headings=("Style", "Formatting"), reach=(("**/*.ts",), ()))
+    assert not suggested(*rules, headings=("Backend > Style", "Frontend > Style"))
+    assert not suggested(*rules, files=("rules/go.mdc", "rules/python.mdc"))
+    assert not suggested(*rules, reach=(("docs",), ("tools",)))
+    assert not suggested(*rules, reach=(("docs",), ()))
+    assert not suggested(*rules, headings=("Style > Bad", "Style > Good"))
+
+
+def test_a_bare_setting_takes_its_subject_from_its_heading():
+    settings = ("Timeout: 30s", "Timeout: 5s")
+    assert suggested(*settings, headings=("Uploads", "Limits > Uploads"))
+    assert not suggested(*settings, headings=("Uploads", "Login"))
+
+
+def test_one_file_contradicts_itself_only_within_a_section():
+    rules, files = ("Indent with tabs", "Indent with spaces"), ("CLAUDE.md", "CLAUDE.md")
+    assert suggested(*rules, files=files, headings=("Style", "Style"))
+    assert not suggested(*rules, files=files, headings=("Recipes", "Manifests"))
+
+
+def test_rows_of_a_table_and_numbered_steps_are_not_rival_values():
+    assert not suggested("Kind: page; Limit: 300", "Kind: hook; Limit: 100")
+    assert not suggested("To release: 1. Tag the commit", "To release: 2. Upload the wheel")
+
+
+def test_thousands_of_look_alikes_give_a_bounded_answer():
+    copies = memories(*["Use npm", "Use pnpm"] * 1000)
+    assert 0 < len(find_contradictions(copies)) < 20
+    assert not find_contradictions(memories(*(f"The timeout is {n}s" for n in range(2000))))

@@ -11,8 +11,8 @@ from devmem.memory.contradictions.clauses import Clause, Word
 Topic = tuple[str, ...]
 _NUMBER = re.compile(r"v?(\d[\d,]{0,15}(?:\.\d{1,9})*)(?:\.x)?(\+?)").fullmatch
 _UNSAID = known.FILLER | known.NEGATIONS
-_MEMBERS = frozenset[str]().union(*(members for members, _ in known.FAMILIES))
-_COUNTED = ("times", "retries", "attempts", "lines", "approvals", "workers", "replicas")
+_MEMBERS = frozenset[str]().union(*(members for members, _ in known.FAMILIES.values()))
+_COUNTED = known.stems("times retries attempts lines approvals workers replicas")
 _LONGEST = 24
 
 
@@ -23,6 +23,14 @@ class Claim(Struct, frozen=True):
     """From general to exact, so that 3.11 agrees with 3.11.4. Empty for a plain yes or no."""
     is_affirmed: bool
     quote: str
+
+    @property
+    def is_vague(self) -> bool:
+        """`Timeout: 30s` or `Files: camelCase` takes its subject from its heading."""
+        kind, *subject = self.topic
+        return len(subject) < 2 and (
+            kind == "camelcase" or kind not in (*known.FAMILIES, "version")
+        )
 
 
 def claims(clause: Clause) -> Iterator[Claim]:
@@ -37,9 +45,15 @@ def claims(clause: Clause) -> Iterator[Claim]:
             elif _NUMBER(word.stem):
                 yield from _amounts(clause, place)
         yield from _assignments(clause)
-    # A phrase may move from the end to the front, but `A calls B` is not `B calls A`.
-    first = said.index(min(said))
-    yield Claim(("holds", *said[first:], *said[:first]), (), clause.is_affirmed, clause.text)
+    yield from _assertions(clause)
+
+
+def _assertions(clause: Clause) -> Iterator[Claim]:
+    said = [word.stem for word in clause.words if word.stem == "use" or word.stem not in _UNSAID]
+    for stems in (said, said[1:]) if said[0] == "use" else (said,):
+        # A phrase may move from the end to the front, but `A uses B` is not `B uses A`.
+        first = stems.index(min(stems))
+        yield Claim(("holds", *stems[first:], *stems[:first]), (), clause.is_affirmed, clause.text)
 
 
 def _rest(words: list[Word], start: int, end: int) -> set[str]:
@@ -53,9 +67,11 @@ def _choices(clause: Clause, place: int) -> Iterator[Claim]:
     rest = _rest(words, start, place + 1)
     value = (chosen.stem, *(word.stem for word in words[start:place]))
     quote = " ".join(word.text for word in words[start : place + 1])
-    for members, job in known.FAMILIES:
+    if not rest and chosen.stem in known.VERSATILE:
+        return
+    for family, (members, job) in known.FAMILIES.items():
         if chosen.stem in members and members.isdisjoint(rest):
-            yield Claim((min(members), *sorted(rest - job)), value, clause.is_affirmed, quote)
+            yield Claim((family, *sorted(rest - job)), value, clause.is_affirmed, quote)
 
 
 def _amounts(clause: Clause, place: int) -> Iterator[Claim]:
@@ -72,7 +88,7 @@ def _amounts(clause: Clause, place: int) -> Iterator[Claim]:
         end, value, text = end + 1, (f"{float(number) * size:f}",), f"{text} {after.text}"
     elif before and before.stem in known.VERSIONED:
         kind, text = "version", f"{before.text} {text}"
-    elif before and (before.stem in _UNSAID or before.stem in known.SETTINGS or unit in _COUNTED):
+    elif (before and after and after.stem in _COUNTED) or _is_set(words[:place]):
         kind = "number"
     else:
         return
@@ -80,17 +96,23 @@ def _amounts(clause: Clause, place: int) -> Iterator[Claim]:
         yield Claim((kind + "+" * is_open, *sorted(rest)), value, clause.is_affirmed, text)
 
 
+def _is_set(words: list[Word]) -> bool:
+    """Whether they end like `is`, `on port` or `timeout to`, so that a value follows."""
+    *_, earlier, last = ("", "", *(word.stem for word in words))
+    if last in known.SETTINGS:
+        return earlier in _UNSAID or last in ("maximum", "minimum", "version")
+    return last in known.LINKS or (last in ("to", "of") and earlier in known.SETTINGS)
+
+
 def _assignments(clause: Clause) -> Iterator[Claim]:
     """`The default branch is main`, `Deploys run on Acme`: a name that ends the clause."""
     if len(clause.words) < 3:
         return
     *_, subject, link, name = clause.words
-    is_setting = link.stem in known.LINKS and subject.stem in known.SETTINGS
-    is_place = (
-        name.is_name and link.stem in ("on", "in", "to", "at") and subject.stem in known.PLACING
-    )
     rest = _rest(clause.words[:-1], 0, 0)
-    if (is_setting or is_place) and rest and not name.negates and not _NUMBER(name.stem):
+    is_setting = link.stem in known.LINKS and subject.stem in known.SETTINGS
+    is_place = name.is_name and link.stem in ("on", "in", "to", "at", "by") and rest & known.PLACING
+    if (is_setting or is_place) and not name.negates and not _NUMBER(name.stem):
         yield Claim(
             ("name", *sorted(rest)), (name.stem.strip("./"),), clause.is_affirmed, name.text
         )

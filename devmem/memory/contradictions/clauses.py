@@ -12,22 +12,28 @@ _NUMBERS = "one two three four five six seven eight nine ten".split()  # noqa: S
 _REWRITES = [
     (re.compile(pattern, re.IGNORECASE), replacement)
     for pattern, replacement in (
-        (r"(?s:```.*)|\*\*|\((?:e\.g|i\.e|see)\b[^()]*\)", ""),
+        (r"(?s:```.*)|(?:(?m:^)|(?<=: ))\d+\. (?=\S)|\*\*|\((?:e\.g|i\.e|see)\b[^()]*\)", ""),
         (r"\b(?:can|won)['’]t\b|\bcannot\b|n['’]t\b|\bno longer\b", " not"),
         (r"\b(?:in )?this (?:project|repo|repository|codebase)\b", ""),
-        (r"\b(single|double) quotes\b", r"\1-quotes"),
+        (r"\b(single|double|github) (quotes|actions)\b", r"\1-\2"),
+        (r"\bavoid\b(?: using)?", "never use"),
+        (r"\b(is|are|turn|turned) on\b(?= in| by| for|\.|$)", "enabled"),
+        (r"\b(is|are|turn|turned) off\b", "disabled"),
         (r"\b(?:at most|no more than|up to|less than)\b", "max"),
         (r"\b(?:important|critical|note):", ""),
         (r"(?<=\d)-(?=[a-z])", " "),
         (r"\bat least\b", "min"),
     )
 ]
-_SENTENCE_END = re.compile(r"[.!;](?:\s+|$)")
+SENTENCE_END = re.compile(r"[.!](?:\s+|$)")
 _REASON = re.compile(r"\b(?:because|since|so that)\b.*", re.DOTALL)
 _CONTRAST = re.compile(r"\b(?:instead of|rather than)\b|(?:[,(—–]| -| and) ?(?:not|never)\b", re.I)
 _PREFERENCE = re.compile(r"\b(?:prefer|favou?r)\w* .{1,80}?\b(over|to)\b", re.IGNORECASE)
+_UNDECIDED = re.compile(r"\?|\bnot (?:all|always|only|just|every)\b", re.IGNORECASE)
 _PURPOSE = re.compile(r"\b(?:for|in|when)\b.*", re.DOTALL)
-_TOKEN = re.compile(r"`[^`\s]+`|\d+(?=[a-zA-Z]{1,9}\b)|[-@./~]*\w+(?:[-./,]\w+)*[+#/]*|[:=%<>❌✗]")
+_TOKEN = re.compile(
+    r"`[^`\s]+`|\d+(?=(?:[a-z]{1,7}|[KMG]i?B)\b)|[-@./~]{0,3}\w+(?:[-./,]\w+)*[+#/]*|[:=%<>❌✗]"
+)
 
 
 class Word(Struct, frozen=True):
@@ -46,16 +52,25 @@ class Clause(Struct, frozen=True):
 def clauses(text: str) -> Iterator[Clause]:
     for pattern, replacement in _REWRITES:
         text = pattern.sub(replacement, text)
-    for sentence in _SENTENCE_END.split(text):
+    for sentence in _sentences(text):
         for part, is_rejected in _sides(_REASON.sub("", sentence)):
             found = words(part)
             negations = is_rejected + sum(word.negates for word in found)
-            if found and negations < 2 and "?" not in part:
+            if found and negations < 2 and not _UNDECIDED.search(part):
                 yield Clause(found, not negations, " ".join(part.split()).strip(" ,()"))
 
 
 def words(text: str) -> list[Word]:
     return list(map(_word, _TOKEN.findall(text)))
+
+
+def _sentences(text: str) -> Iterator[str]:
+    for sentence in SENTENCE_END.split(text):
+        # After a colon, semicolons join the cells of a row or the items of a list.
+        if ":" not in sentence:
+            yield from sentence.split("; ")
+        elif not sentence.rstrip().endswith(":"):
+            yield sentence
 
 
 def _sides(sentence: str) -> list[tuple[str, bool]]:

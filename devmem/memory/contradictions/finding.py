@@ -1,27 +1,22 @@
 """Pairs the statements whose claims clash."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import combinations
+from itertools import combinations, islice, product
 
 from msgspec import Struct
 
 from devmem.memory.contradictions.claims import Claim, Topic, claims
-from devmem.memory.contradictions.clauses import clauses, words
-from devmem.memory.contradictions.vocabulary import SETTINGS_APART
+from devmem.memory.contradictions.clauses import clauses
+from devmem.memory.contradictions.mentions import mentions
+from devmem.memory.contradictions.overlap import Statement as Statement
+from devmem.memory.contradictions.overlap import overlap, share_heading
 
 _MOST_ANSWERS = 5
 """A topic with more answers than this is a list or a template, not a dispute."""
-_MOST_COPIES = 3
-
-
-class Statement(Struct, frozen=True):
-    id: str
-    text: str
-    heading: str = ""
-    source: str = ""
-    """The file of an atom. Empty for a memory."""
-    applies_to: tuple[str, ...] = ()
+_MOST_COPIES = 8
+_SHOWS_EXAMPLES = re.compile(r"(?i)\b(?:examples?|bad|wrong|incorrect|anti-?patterns?)\b").search
 
 
 class Contradiction(Struct, frozen=True):
@@ -31,52 +26,77 @@ class Contradiction(Struct, frozen=True):
     """Quotes the clash, as in `Railway / Fly.io`."""
 
 
+class _Holder(Struct, frozen=True):
+    place: int
+    statement: Statement
+    claim: Claim
+
+
 def find_contradictions(statements: Sequence[Statement]) -> list[Contradiction]:
     """Each pair once, in the order given. Of many copies of a claim, only the first few count."""
-    topics: dict[Topic, dict[object, list[tuple[int, Claim]]]] = defaultdict(dict)
+    topics: dict[Topic, dict[object, list[_Holder]]] = defaultdict(dict)
     for place, statement in enumerate(statements):
         for claim in _claims(statement):
-            copies = topics[claim.topic].setdefault((claim.value, claim.is_affirmed), [])
-            if len(copies) < _MOST_COPIES:
-                copies.append((place, claim))
-    reasons: dict[tuple[int, int], str] = {}
+            holders = topics[claim.topic].setdefault((claim.value, claim.is_affirmed), [])
+            holders.append(_Holder(place, statement, claim))
+    found: dict[tuple[int, int], Contradiction] = {}
     for answers in topics.values():
-        if 1 < len(answers) <= _MOST_ANSWERS:
-            held = sorted(
-                (each for copies in answers.values() for each in copies), key=lambda each: each[0]
-            )
-            for (first, one), (second, other) in combinations(held, 2):
-                if _clash(one, other) and _meet(statements[first], statements[second]):
-                    reasons.setdefault((first, second), f"{one.quote} / {other.quote}")
-    return [
-        Contradiction(statements[first].id, statements[second].id, reason)
-        for (first, second), reason in sorted(reasons.items())
-    ]
+        if len(answers) <= _MOST_ANSWERS:
+            for sides in combinations(answers.values(), 2):
+                for pair in _disputes(*sides):
+                    first, second = sorted(pair, key=lambda holder: holder.place)
+                    reason = f"{first.claim.quote} / {second.claim.quote}"
+                    suggestion = Contradiction(first.statement.id, second.statement.id, reason)
+                    found.setdefault((first.place, second.place), suggestion)
+    return [found[places] for places in sorted(found)]
 
 
 def contradictions_of(new: Statement, others: Sequence[Statement]) -> list[Contradiction]:
     """Those that `new` is part of. It is always the first of the pair."""
-    return [found for found in find_contradictions([new, *others]) if found.first == new.id]
+    everything = [new, *(other for other in others if other.id != new.id)]
+    return [found for found in find_contradictions(everything) if found.first == new.id]
 
 
 def _claims(statement: Statement) -> Iterator[Claim]:
+    if _SHOWS_EXAMPLES(statement.heading.rpartition(" > ")[2]):
+        return
     for clause in clauses(statement.text):
         yield from claims(clause)
+    if statement.source:
+        yield from mentions(statement.text)
+
+
+def _disputes(ones: list[_Holder], others: list[_Holder]) -> Iterator[tuple[_Holder, _Holder]]:
+    """Each side holds one answer. A pair is given only if one of the two is in no pair yet."""
+    if not _clash(ones[0].claim, others[0].claim):
+        return
+    here, there = _first_by_file(ones), _first_by_file(others)
+    paired: set[int] = set()
+    for file, other_file in product(islice(here, _MOST_COPIES), islice(there, _MOST_COPIES)):
+        one, other = here[file], there[other_file]
+        # A file that gives both answers usually tells them apart, by section.
+        if (
+            file != other_file and (file in there or other_file in here)
+        ) or one.place == other.place:
+            continue
+        needs_heading = file == other_file or one.claim.is_vague
+        if (
+            not {one.place, other.place} <= paired
+            and overlap(one.statement, other.statement)
+            and (not needs_heading or share_heading(one.statement, other.statement))
+        ):
+            paired |= {one.place, other.place}
+            yield one, other
+
+
+def _first_by_file(holders: list[_Holder]) -> dict[str, _Holder]:
+    firsts: dict[str, _Holder] = {}
+    for holder in holders:
+        firsts.setdefault(holder.statement.source or holder.statement.id, holder)
+    return firsts
 
 
 def _clash(one: Claim, other: Claim) -> bool:
     if one.is_affirmed != other.is_affirmed:
         return one.value == other.value
     return one.is_affirmed and any(a != b for a, b in zip(one.value, other.value, strict=False))
-
-
-def _meet(one: Statement, other: Statement) -> bool:
-    """Whether both can be about the same thing."""
-    if one.id == other.id:
-        return False
-    if one.applies_to and other.applies_to and set(one.applies_to).isdisjoint(other.applies_to):
-        return False
-    here, there = ({word.stem for word in words(each.heading)} for each in (one, other))
-    return not any(
-        kind & here and kind & there and not kind & here & there for kind in SETTINGS_APART
-    )

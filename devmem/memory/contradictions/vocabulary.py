@@ -15,18 +15,18 @@ def _groups(text: str) -> list[list[str]]:
 
 FILLER = stems(
     """a an the is are be been am do does to of in on at for with by as via into inside within and
-    we our us you your i my me please must should shall will need always ever all any every each
+    we our us you your i my me please must should can may shall will need always ever all every each
     use prefer favor favour make sure ensure keep have has get go run now currently strictly only
     directly project repo repository codebase team : = allow permit"""
 )
-NEGATIONS = stems("not no never avoid forbid forbidden prohibited banned disallow ❌ ✗")
+NEGATIONS = stems("not no never forbid forbidden prohibited banned disallow ❌ ✗")
 # Not by stem, which would take `options` for `optional`.
 OPPOSITES = {
     word: stem(opposite)
     for opposite, *words in _groups(
-        """enable disable disabled disables, required optional, include exclude excluded excludes,
-        supported unsupported, safe unsafe, public private, immutable mutable,
-        synchronous asynchronous, automatically manually"""
+        """enable disable disabled disables, true false, required optional, safe unsafe,
+        include exclude excluded excludes, supported unsupported, public private,
+        immutable mutable, synchronous asynchronous, automatically manually"""
     )
     for word in words
 }
@@ -44,16 +44,16 @@ SAME = {
 POINTERS = stems("it they them this that these those here there otherwise then else such")
 # With one of these, a value is one of several.
 HEDGES = stems(
-    """or can may might could also support example like option alternative either both compatible
-    available work was were try allow permit add include"""
+    """or can may might could also support example like option open alternative either both
+    compatible available work was were try allow permit add include"""
 )
 # A name or a number straight after one of these is the value of a setting.
 LINKS = stems("is are be : =")
-PLACING = stems("deploy host live stored run")
+PLACING = stems("deploy host live stored owned written")
 SETTINGS = stems(
     """branch port region owner maintainer version timeout directory name prefix license timezone
     language framework manager runner provider database format encoding bucket domain url level
-    length width size maximum minimum default"""
+    length width size model queue maximum minimum default"""
 )
 
 # A job takes one member of a family. After the colon come words that only name the job.
@@ -76,20 +76,29 @@ maven gradle: build tool
 tabs spaces: indent code
 single-quotes double-quotes: strings
 camelcase snake_case pascalcase kebab-case upper_snake_case: names case convention
+github-actions circleci jenkins buildkite travis: ci
+redis rabbitmq kafka sqs: queue broker
+stripe paddle braintree: payments billing
+sentry rollbar bugsnag: error tracking
+rest graphql grpc: api
+monday tuesday wednesday thursday friday saturday sunday: weekly
 squash rebase: merge"""
-FAMILIES = [
-    (stems(members), stems(job))
+FAMILIES = {
+    members.split()[0]: (stems(members), stems(job))
     for members, job in (line.split(":") for line in _FAMILIES.splitlines())
-]
+}
+# `Use ruff` does not say for which job.
+VERSATILE = stems("ruff biome redis aws gcp azure rest")
 VERSIONED = stems(
     """python node java ruby php rust typescript react next.js vue angular svelte django rails
     laravel tailwind postgresql mysql expo"""
 )
-# Headings or file names that differ within one of these are about different things.
-SETTINGS_APART = [
+LANGUAGES = stems("python javascript typescript go rust java kotlin swift ruby php css sql yaml")
+# Statements that differ within one of these are about different things.
+PARTS = [
     stems("production staging development local ci"),
     stems("frontend backend server client mobile ios android web api cli desktop"),
-    stems("python javascript typescript go rust java kotlin swift ruby php css sql yaml shell"),
+    LANGUAGES,
 ]
 UNITS = {
     name: (dimension, size)
