@@ -103,6 +103,7 @@ def test_files_disagree_through_the_commands_and_versions_that_they_mention():
     assert suggested("A shop in Next.js 14", "Stack: Next.js 15") == ["Next.js 14 / Next.js 15"]
     assert not suggested("Never run `npm test`", "```sh\npnpm build\n```")
     assert not suggested("We migrated from Next.js 14", "Stack: Next.js 15")
+    assert not suggested("Built with Vue 3, keeping the Vue 2 layout", "Stack: Vue 3")
     assert not suggested("Icons: Lucide React 1.2", "Stack: React 19")
 
 

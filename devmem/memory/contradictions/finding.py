@@ -7,6 +7,7 @@ from itertools import combinations, islice, product
 
 from msgspec import Struct
 
+from devmem.base.text import one_line
 from devmem.memory.contradictions.claims import Claim, Topic, claims
 from devmem.memory.contradictions.clauses import clauses
 from devmem.memory.contradictions.mentions import mentions
@@ -45,7 +46,7 @@ def find_contradictions(statements: Sequence[Statement]) -> list[Contradiction]:
             for sides in combinations(answers.values(), 2):
                 for pair in _disputes(*sides):
                     first, second = sorted(pair, key=lambda holder: holder.place)
-                    reason = f"{first.claim.quote} / {second.claim.quote}"
+                    reason = " / ".join(one_line(each.claim.quote, 60) for each in (first, second))
                     suggestion = Contradiction(first.statement.id, second.statement.id, reason)
                     found.setdefault((first.place, second.place), suggestion)
     return [found[places] for places in sorted(found)]

@@ -1,6 +1,7 @@
 """What an instruction file shows in passing: `npm test` picks npm, `Next.js 14` a version."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 
 from devmem.memory.contradictions.claims import Claim
@@ -15,7 +16,14 @@ _ASIDES = stems("not never avoid instead or cd legacy old example e.g bad wrong 
 _HISTORY = stems("if since before from until older was minimum migrate upgrade support require")
 
 
-def mentions(text: str) -> Iterator[Claim]:
+def mentions(text: str) -> list[Claim]:
+    """A text that names two answers for one topic compares them, and picks neither."""
+    found = {(claim.topic, claim.value): claim for claim in reversed(list(_all_mentions(text)))}
+    answers = Counter(topic for topic, _ in found)
+    return [claim for claim in found.values() if answers[claim.topic] == 1]
+
+
+def _all_mentions(text: str) -> Iterator[Claim]:
     for sentence in SENTENCE_END.split(text):
         commands, versions = _COMMAND.findall(sentence), _VERSION.findall(sentence)
         said = {word.stem for word in words(sentence)} if commands or versions else set()
