@@ -26,7 +26,9 @@ _MOST_GUESSES = 40
 
 class Trail(Struct, frozen=True):
     places: list[Anchor]
-    """Where the code has been, ending with where it is or was last seen."""
+    """Everywhere that it led, oldest first."""
+    end: Anchor
+    """Where the code is, or was last seen."""
     is_fresh: bool
 
 
@@ -46,19 +48,23 @@ class Follower:
 
     def follow(self, anchor: Anchor) -> Trail:
         places, now = [anchor], self._now
-        step = None
+        last_seen = anchor
         while not is_present(now, anchor, places[-1]):
             if anchor.fingerprint == FOLDER:
-                return Trail(places, False)
+                return Trail(places, anchor, False)
             step = self.departure(anchor, places[-1])
+            if step or anchor.lines:
+                last_seen = places[-1]
             moved = step and successor(step, anchor, places[-1])
             moved = moved or self._with_its_file(places[-1])
             if not moved or moved in places or len(places) > _MOST_MOVES:
                 found = next(self._copies(anchor, places[-1], has_history=bool(step)), None)
-                return Trail([*places, found], True) if found else Trail(places, False)
+                if found:
+                    return Trail([*places, found], found, True)
+                return Trail(places, last_seen, False)
             places.append(moved)
         found = match(now, anchor, places[-1])
-        return Trail([*places[:-1], found or places[-1]], bool(found))
+        return Trail(places, found or places[-1], bool(found))
 
     def departure(self, anchor: Anchor, place: Anchor) -> Version | None:
         """The step that last took the code from `place`."""
@@ -104,9 +110,12 @@ class Follower:
         nearest = likeliest(home, [home, *head.paths, *uncommitted])
         is_shallow = bool(self._versions.repository.shallow_boundary)
         for rank, path in enumerate(nearest):
-            if file_name(path) == file_name(home) or (not has_history and (
-                path in uncommitted
-                or (is_shallow and rank < _MOST_GUESSES)
-                or (not (place.symbol or place.lines) and is_verbatim(now, anchor, path))
-            )):
+            if file_name(path) == file_name(home) or (
+                not has_history
+                and (
+                    path in uncommitted
+                    or (is_shallow and rank < _MOST_GUESSES)
+                    or (not (place.symbol or place.lines) and is_verbatim(now, anchor, path))
+                )
+            ):
                 yield path

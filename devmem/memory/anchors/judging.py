@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from devmem.git.objects import Objects
 from devmem.memory.anchors.cache import Verdict
-from devmem.memory.anchors.following import Follower, as_written
+from devmem.memory.anchors.following import Follower, Trail, as_written
 from devmem.memory.anchors.matching import fingerprinted, is_present, match
 from devmem.memory.anchors.setting import is_inside
 from devmem.memory.anchors.stamps import Disk
@@ -33,55 +33,53 @@ class _Judge:
     def verdict(self, given: Anchor, earlier: Verdict | None) -> Verdict:
         if not is_inside(given.path):
             return Verdict(AnchorState(given, "removed"), {})
-        anchor = as_written(self._versions, given) or fingerprinted(self._now, given)
-        trail = self._follower.follow(anchor) if anchor else None
-        places = trail.places if trail else [given]
-        stamps = {place.path: self._disk.stamp(place.path) for place in places}
-        if anchor is None or trail is None:
-            return Verdict(AnchorState(given, "removed"), stamps, self._disk.head)
+        disk, tree = self._disk, self._now
+        anchor = as_written(self._versions, given) or fingerprinted(tree, given)
+        if anchor is None:
+            stamps = {given.path: disk.stamp(given.path)}
+            return Verdict(AnchorState(given, "removed"), stamps, disk.head)
+        trail = self._follower.follow(anchor)
+        stamps = {place.path: disk.stamp(place.path) for place in trail.places}
+        now = replace(trail.end, fingerprint=given.fingerprint)
         if trail.is_fresh:
-            now = replace(places[-1], fingerprint=given.fingerprint)
-            head = self._disk.head if any(map(self._now.is_left_out, stamps)) else None
+            head = disk.head if any(map(tree.is_left_out, stamps)) else None
             return Verdict(None if now == given else AnchorState(now), stamps, head)
-        verdict = Verdict(None, stamps, self._disk.head)
-        state = self._stale(anchor, places, verdict, earlier.blamed if earlier else {})
-        verdict.state = replace(state, now=replace(state.now, fingerprint=given.fingerprint))
-        if not is_present(self._now, anchor, places[-1]):
-            verdict.awaits = "anything" if state.is_uncommitted else "namesake"
-        return verdict
 
-    def _stale(
-        self,
-        anchor: Anchor,
-        places: list[Anchor],
-        verdict: Verdict,
-        known: Mapping[str, str | None],
-    ) -> AnchorState:
-        now, head, place = self._now, self._now.parent, places[-1]
-
-        def last_seen(version: Version) -> Anchor | None:
-            return next(filter(None, (match(version, anchor, each) for each in places[::-1])), None)
-
-        commit, before = None, head
-        if not (seen := last_seen(head)):
-            graph = self._follower.steps.touching(each.path for each in places)
-            commit = breaking_commit(
-                graph, lambda at: bool(last_seen(self._versions.at(at))), known
-            )
-            if commit and any(self._versions.at(commit).lacks(each.path) for each in places):
-                commit = None
-            verdict.blamed = dict.fromkeys(list(graph)[:1], commit)
-        if commit and place.lines:
-            before = self._versions.at(commit).parent
-            seen = last_seen(before)
+        in_head = _first_match(tree.parent, anchor, trail)
+        blamed = {} if in_head else self._blame(anchor, trail, earlier.blamed if earlier else {})
+        commit = next(iter(blamed.values()), None)
         # Code that was anchored before any commit had it can go stale before one does, too.
         is_uncommitted = not commit and (
-            bool(seen) or fingerprinted(now, place) != fingerprinted(head, place)
+            bool(in_head) or fingerprinted(tree, now) != fingerprinted(tree.parent, now)
         )
-        if seen and (lines := _shifted(before, seen, now, place.path)):
-            place = replace(place, lines=lines)
-        remains = now.file(place.path) if place.lines else is_present(now, anchor, place)
-        return AnchorState(place, "changed" if remains else "removed", commit, is_uncommitted)
+        if now.lines:
+            before = self._versions.at(commit).parent if commit else tree.parent
+            if seen := _first_match(before, anchor, trail):
+                now = replace(now, lines=_shifted(before, seen, tree, now.path) or now.lines)
+        is_lost = not is_present(tree, anchor, trail.end)
+        is_gone = not tree.file(now.path) if now.lines else is_lost
+        state = AnchorState(now, "removed" if is_gone else "changed", commit, is_uncommitted)
+        verdict = Verdict(state, stamps, disk.head, blamed=blamed)
+        if is_lost:
+            verdict.awaits = "anything" if is_uncommitted else "namesake"
+        return verdict
+
+    def _blame(
+        self, anchor: Anchor, trail: Trail, known: Mapping[str, str | None]
+    ) -> dict[str, str | None]:
+        """The commit that made it stale, by the commit that the search began at."""
+        at, paths = self._versions.at, [place.path for place in trail.places]
+        graph = self._follower.steps.touching(paths)
+        commit = breaking_commit(
+            graph, lambda each: bool(_first_match(at(each), anchor, trail)), known
+        )
+        is_guess = commit and any(map(at(commit).lacks, paths))
+        return dict.fromkeys(list(graph)[:1], None if is_guess else commit)
+
+
+def _first_match(version: Version, anchor: Anchor, trail: Trail) -> Anchor | None:
+    matches = (match(version, anchor, place) for place in reversed(trail.places))
+    return next(filter(None, matches), None)
 
 
 def _shifted(before: Version, seen: Anchor, now: Version, path: str) -> tuple[int, int] | None:

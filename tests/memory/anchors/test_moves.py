@@ -99,3 +99,10 @@ def test_a_file_that_no_commit_had_under_its_first_name_is_found(shop):
     anchor = shop.anchor("draft.py")
     shop.commit("Add", {"draft.py": None, "basket.py": shop.basket})
     assert shop.verdict(anchor) == ("basket.py", None, None)
+
+
+def test_a_removed_symbol_stays_where_it_was_last_seen(shop):
+    anchor = shop.anchor("cart.py::total")
+    removal = shop.commit("Drop", {"cart.py": shop.basket})
+    shop.commit("Rename", {"cart.py": None, "basket.py": shop.basket})
+    assert shop.verdict(anchor) == ("cart.py::total", "removed", removal)
