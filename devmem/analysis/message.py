@@ -18,6 +18,8 @@ _NOT_A_REASON = re.compile(
     r"|^\(cherry picked from commit \w+\)$|^# Conflicts:(?:\n#.*)*|^.{0,3}Generated with \[.*$",
     re.IGNORECASE | re.MULTILINE,
 )
+# Git wants a continuation indented. People wrap without that, and we take a line in lower case.
+_TO_REMEMBER = re.compile(r"^(?i:remember): *(\S.*(?:\n(?:[ \t]+\S|(?![\w-]+: )[a-z]).*)*)", re.M)
 _REFERENCE = re.compile(r"(?<![\w&/])#\d{1,7}\b")
 _LOGGED_SUBJECT = re.compile(r"^Date: .*\n\n {4}(.+)", re.MULTILINE)
 _REVERTS = re.compile(r"^This reverts commit ([0-9a-f]{40,64})", re.MULTILINE)
@@ -45,6 +47,7 @@ def parse_message(text: str) -> Message:
         description=parts.get("description", subject),
         breaking=bool(parts.get("breaking") or re.search(r"^BREAKING[ -]CHANGE:", rest, re.M)),
         reverts=reverts[1] if reverts else "",
+        to_remember=tuple(" ".join(each.split()) for each in _TO_REMEMBER.findall(rest)[:10]),
     )
 
 

@@ -5,6 +5,7 @@ from msgspec.structs import replace
 
 from devmem.app.brief_range import find_span
 from devmem.app.brief_words import read_steps, without_local_paths
+from devmem.app.memory.about_code import about_change
 from devmem.app.static_build import examine
 from devmem.app.workspace import Workspace
 from devmem.git.objects import Objects
@@ -44,7 +45,11 @@ def write_brief(workspace: Workspace, revisions: str | None) -> Brief:
     precedents = tuple(each for each in change.precedents if each.kind != "fixes")
     change = replace(change, precedents=precedents)
     results = analyse(change, "")
-    page = brief_page(story, change, results, with_findings=workspace.settings.share_findings)
+    memories, with_findings = (
+        about_change(workspace.repository, change),
+        workspace.settings.share_findings,
+    )
+    page = brief_page(story, change, results, memories, with_findings=with_findings)
     return Brief(
         title=story.title,
         base=span.base,

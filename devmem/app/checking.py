@@ -5,11 +5,18 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from devmem.app.memory.library import Library, consult
+from devmem.app.memory.refreshing import refresh
+from devmem.app.memory.space import Space
 from devmem.base.errors import DevmemError
 from devmem.base.files import read_text
 from devmem.base.setting_keys import KEYS, suggestion
 from devmem.base.settings import TEAM_FILE, check_layer, parse_object
+from devmem.git.repository import Repository
+from devmem.memory.keys import folded
+from devmem.records.memory import Shown
 from devmem.redact.secrets import redact
+from devmem.store.view_folder import FOLDER
 
 
 class Fault(Struct, frozen=True):
@@ -22,9 +29,40 @@ class Fault(Struct, frozen=True):
 class Checked(Struct, frozen=True):
     files: tuple[str, ...]
     faults: tuple[Fault, ...]
+    stale: tuple[Shown, ...] = ()
 
 
-def check(root: Path) -> Checked:
+def check(repository: Repository) -> Checked:
+    settings = _check_settings(repository.root)
+    memories = consult(Space(repository), _check_memories, refreshed=False)
+    return Checked(
+        settings.files + memories.files, settings.faults + memories.faults, memories.stale
+    )
+
+
+def _check_memories(library: Library) -> Checked:
+    space, index = library.space, library.index
+    refresh(space, index, team_only=True)
+    entries, faults = index.entries(kind="memory", scope="team"), list[Fault]()
+    remarks = {space.cite(path): each for path, each in index.remarks().items() if not each.source}
+    remarks = {file: each for file, each in remarks.items() if file.startswith(FOLDER)}
+    for file, each in remarks.items():
+        faults += (Fault(file, f"{file} {problem}.") for problem in each.problems)
+        faults += (_secret(file, line, label) for line, label in each.secrets)
+    files: dict[str, str] = {}
+    for entry in entries:
+        file = space.cite(entry.file)
+        if (twin := files.setdefault(folded(entry.id), file)) != file:
+            faults.append(Fault(file, f"{file} and {twin} are one file on macOS and Windows."))
+    stale = tuple(each for each in library.show(entries) if each.stale)
+    return Checked(tuple(sorted({*files.values(), *remarks})), tuple(faults), stale)
+
+
+def _secret(file: str, line: int, label: str) -> Fault:
+    return Fault(file, f"{file}:{line} holds a secret ({label}). Remove and revoke it.", line)
+
+
+def _check_settings(root: Path) -> Checked:
     file = root / TEAM_FILE
     if file.is_symlink() or (file.exists() and file.parent.is_symlink()):
         what = f"{TEAM_FILE} is behind a symbolic link, which devmem does not follow."
@@ -33,9 +71,9 @@ def check(root: Path) -> Checked:
     if text is None:
         return Checked((), ())
     faults = [Fault(TEAM_FILE, what) for what in _setting_faults(text)]
-    for secret in redact(text, TEAM_FILE).secrets:
-        what = f"{TEAM_FILE}:{secret.line} holds a secret ({secret.label}). Remove and revoke it."
-        faults.append(Fault(TEAM_FILE, what, secret.line))
+    faults += (
+        _secret(TEAM_FILE, each.line, each.label) for each in redact(text, TEAM_FILE).secrets
+    )
     return Checked((TEAM_FILE,), tuple(faults))
 
 

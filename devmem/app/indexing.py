@@ -17,9 +17,10 @@ from devmem.git.objects import Objects
 from devmem.records.build import STATIC, BuildData
 from devmem.records.change import Change, Precedent
 from devmem.render.markdown import plain
-from devmem.search.history.database import fact, set_fact, with_index
+from devmem.search.database import fact, set_fact, with_index
 from devmem.search.history.planning import known_ancestry, plan
 from devmem.search.history.querying import progress
+from devmem.search.history.schema import SCHEMA, VERSION
 
 T = TypeVar("T")
 # Small at first, so that the newest commits can be found at once; then large, which is cheaper.
@@ -31,7 +32,7 @@ def use_index(workspace: Workspace, job: Callable[[sqlite3.Connection], T]) -> T
     basis = (sorted(set(workspace.exclusions)), sorted(workspace.repository.shallow_boundary))
     digest = f"{crc32(repr(basis[0]).encode())} {crc32(repr(basis[1]).encode())}"
     digest += read_text(workspace.place.erasure) or ""
-    return with_index(workspace.place.history_index, digest, job)
+    return with_index(workspace.place.history_index, SCHEMA, f"{VERSION} {digest}", job)
 
 
 def is_current(connection: sqlite3.Connection, workspace: Workspace, head: str) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
-from devmem.app.failures import failure_text
+from devmem.app.failures import failure_text, reporting
 from devmem.app.identifying import identify
 from devmem.app.inheritance import carried_over, folded_sources, is_same_change, joined_prompts
 from devmem.app.origins import Origins
@@ -18,7 +18,8 @@ from devmem.base.locks import lock
 from devmem.git.history import RawCommit, read_commits, unreachable
 from devmem.git.objects import Objects
 from devmem.pipeline.fitting import is_worth_a_call
-from devmem.records.build import STATIC, Build
+from devmem.records.build import STATIC, SUMMARY, Build
+from devmem.records.change import Change
 from devmem.render.prompt import with_prompt
 from devmem.store.folds import Fold
 from devmem.store.journal import log
@@ -120,6 +121,8 @@ def _record_new(
     if not earlier:
         origin = origins.of(like, queue.left_behind.get(commit.id))
         earlier, replaced = _latest_builds(workspace, objects, origin.commits), [*origin.replaced]
+    if change.message.to_remember or any(_had_trailer(each) for each in earlier):
+        _remember(workspace, objects, change, replaced if len(earlier) < 2 else [])
     like = replace(like, rewrites=max((each.data.rewrites + 1 for each in earlier), default=0))
     build = static_build(workspace, change, joined_prompts(earlier), like)
     wants_model = workspace.settings.provider != "none" and is_worth_a_call(change)
@@ -133,6 +136,17 @@ def _record_new(
     build, same_as = carried_over(workspace, snapshot, change, build, earlier[0]), earlier[0].data
     wants_model &= same_as.commit in open_jobs and build.data.author == STATIC
     return replace(outcome, build=build, wants_model=wants_model, same_as=same_as.commit)
+
+
+def _had_trailer(build: Build) -> bool:
+    return "remember:" in build.sections.get(SUMMARY, "").lower()
+
+
+def _remember(workspace: Workspace, objects: Objects, change: Change, amended: list[str]) -> None:
+    from devmem.app.memory.trailers import remember_trailers  # most commits have no use for it
+
+    with reporting(workspace.place, "remembering"):
+        remember_trailers(workspace.repository, objects, change, amended)
 
 
 def _has_build(workspace: Workspace, objects: Objects, commit: str) -> bool:

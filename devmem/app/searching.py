@@ -8,7 +8,7 @@ from msgspec import Struct
 from devmem.app.indexing import is_current, update_index, use_index
 from devmem.app.workspace import Workspace
 from devmem.base.process import is_disabled
-from devmem.search.history.database import fact
+from devmem.search.database import fact
 from devmem.search.history.planning import plan, plan_all_branches
 from devmem.search.history.querying import Filters, Hit, find, progress
 

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from devmem.analysis.change import read_change, with_neighbours
 from devmem.analysis.snapshot import Snapshot
 from devmem.app.indexing import precedents_of
+from devmem.app.memory.in_commits import stale_memories
 from devmem.app.workspace import Workspace
 from devmem.git.history import RawCommit
 from devmem.git.objects import Objects
@@ -23,7 +24,8 @@ def examine(workspace: Workspace, objects: Objects, commit: RawCommit) -> tuple[
     if len(commit.parents) == 1:
         found = precedents_of(workspace, change, commit.parents[0], snapshot.entries)
         change = replace(change, precedents=found)
-    return snapshot, change
+    stale = stale_memories(workspace, objects, commit, change, snapshot.entries)
+    return snapshot, replace(change, stale_memories=stale)
 
 
 def preview(change: Change) -> Build:

@@ -107,6 +107,9 @@ KEYS = {
         _number(1), "Seconds that the remote may take to answer; a transfer gets 15 times that."
     ),
     "share_prompts": Key(_flag, "Publish prompts captured from agents." + _RESERVED),
+    "harvest": Key(
+        _flag, "Search other agents' files too. `setup` and `memory sync` set it.", ("global",)
+    ),
     "cooldown": Key(_number(0), "The watcher's seconds of quiet." + _RESERVED),
     "semantic": Key(_flag, "Search by meaning." + _RESERVED),
 }

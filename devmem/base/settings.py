@@ -36,6 +36,7 @@ class Settings(Struct, frozen=True):
     remote: str = "origin"
     sync_timeout: int = 20
     share_prompts: bool = False
+    harvest: bool = False
     cooldown: int = 15
     semantic: bool = False
 

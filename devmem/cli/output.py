@@ -27,6 +27,11 @@ def is_interactive() -> bool:
     return sys.stdin is not None and sys.stdin.isatty() and sys.stdout.isatty()
 
 
+def confirm(question: str, *, default: bool = False) -> bool:
+    answer = input(f"{question} [{'Y/n' if default else 'y/N'}] ").strip().lower()
+    return answer in ("y", "yes") if answer else default
+
+
 def paint(text: str, style: str) -> str:
     text = printable(text)
     return f"\x1b[{_STYLES[style]}m{text}\x1b[0m" if has_colour() else text

@@ -3,6 +3,7 @@
 import argparse
 import os
 from importlib import import_module
+from types import ModuleType
 from typing import NoReturn
 
 from devmem import __version__
@@ -13,11 +14,20 @@ GROUPS = {
         "install": "record every commit in this repository from now on",
         "uninstall": "remove the hooks and keep the builds",
         "config": "choose a model provider, or read and change one setting",
+        "setup": "find your coding agents, and make their files searchable",
         "completion": "print a completion script for your shell",
     },
     "Ask": {
         "why": "tell how a line, file or symbol came to be, or answer a question",
-        "search": "find commits by their words, paths and changed lines",
+        "search": "find memories and commits by their words",
+    },
+    "Memory": {
+        "remember": "store one fact, for the team or for yourself",
+        "recall": "print one memory",
+        "memories": "list the memories, or those that hold a term",
+        "forget": "delete a memory",
+        "prime": "print a briefing for a coding agent",
+        "memory": "search, curate, harvest and review: see `devmem memory --help`",
     },
     "Builds": {
         "log": "list the builds on this branch",
@@ -39,16 +49,65 @@ GROUPS = {
         "wait": "catch up, and return when the worker is done",
     },
 }
-COMMANDS = {name: summary for group in GROUPS.values() for name, summary in group.items()}
-ALIASES = {"init": "install", "remove": "uninstall"}
+MEMORY_GROUPS = {
+    "Read": {
+        "query": "search memories and harvested atoms",
+        "list": "list them, with scopes, types and anchors",
+        "show": "show one in full, with its source",
+    },
+    "Curate": {
+        "edit": "change a memory",
+        "confirm": "say that a stale memory still holds",
+        "promote": "make a personal memory or an atom the team's",
+        "import": "bring in memories from beads or docmancer",
+        "team": "copy team memories between repositories",
+    },
+    "Harvest": {
+        "sync": "read your coding agents' memory, instruction and rule files",
+        "sources": "list those files",
+        "audit": "find secrets, duplicates, and stale or poor sources",
+    },
+    "Review": {
+        "conflicts": "list or settle memories that seem to contradict",
+        "relations": "list what supersedes, copies or contradicts what",
+        "orphans": "list memories that are related to no other",
+        "recap": "show what is new",
+    },
+    "Upkeep": {
+        "status": "count memories, atoms and conflicts",
+        "clear": "delete the index, which is made again",
+        "eval": "measure recall on a set of questions",
+    },
+}
+COMMANDS = {
+    f"{prefix}{name}": summary
+    for prefix, groups in (("", GROUPS), ("memory ", MEMORY_GROUPS))
+    for group in groups.values()
+    for name, summary in group.items()
+    if f"{prefix}{name}" != "memory"
+}
+ALIASES = {
+    "init": "install",
+    "remove": "uninstall",
+    "memory add": "remember",
+    "memory forget": "forget",
+}
 _EXAMPLES = """\
 examples:
   devmem install           then commit as usual
   devmem why app.py:40     why this line is as it is
+  devmem remember "TEXT"   keep a fact for the team
   devmem show HEAD         the build of the last commit
   devmem record HEAD~20..  builds for commits from before you installed
 
 `devmem COMMAND --help` has each command's options."""
+_MEMORY_EXAMPLES = """\
+examples:
+  devmem memory query "where do deploys run?"
+  devmem memory list --stale
+  devmem memory sync && devmem memory conflicts
+
+`memory add` and `memory forget` are `remember` and `forget`."""
 
 
 class Parser(argparse.ArgumentParser):
@@ -57,19 +116,18 @@ class Parser(argparse.ArgumentParser):
 
 
 def program_parser() -> Parser:
-    listing = "\n\n".join(
-        "\n".join([f"{group}:", *(f"  {name:<12}{summary}" for name, summary in commands.items())])
-        for group, commands in GROUPS.items()
-    )
-    parser = _parser("devmem", f"Gives a git repository a memory.\n\n{listing}", _EXAMPLES)
-    parser.usage = "devmem [-C DIR] COMMAND [OPTIONS]"
+    parser = _listing_parser("devmem", "Gives a git repository a memory.", GROUPS, _EXAMPLES)
     parser.add_argument("--version", action="version", version=f"devmem {__version__}")
-    parser.set_defaults(run=lambda _: parser.print_help())
     return parser
 
 
+def command_module(name: str) -> ModuleType:
+    suffix = "_" if name.endswith(" import") else ""  # a word that Python keeps for itself
+    return import_module(f"devmem.cli.commands.{name.replace(' ', '.')}{suffix}")
+
+
 def command_parser(name: str) -> Parser:
-    module = import_module(f"devmem.cli.commands.{name}")
+    module = command_module(name)
     parser = _parser(f"devmem {name}", module.__doc__, f"examples:\n{module.EXAMPLES}")
     module.configure(parser)
     parser.set_defaults(run=module.run)
@@ -78,17 +136,19 @@ def command_parser(name: str) -> Parser:
 
 def parse(words: list[str]) -> argparse.Namespace:
     """Options may stand anywhere, so the command's own parser reads all but the command's name."""
-    operands = (
-        index
-        for index, (word, before) in enumerate(zip(words, ["", *words], strict=False))
-        if not word.startswith("-") and before != "-C"
-    )
-    position = next(operands, None)
-    if position is None:
+    typed, rest = _take_operand(words)
+    if typed is None:
         return program_parser().parse_args(words)
-    typed, rest = words[position], words[:position] + words[position + 1 :]
     if typed == "help":
         return parse([*rest, "--help"])
+    if typed == "memory":
+        second, rest = _take_operand(rest)
+        if second is None:
+            about = "Searches, curates and harvests memories."
+            return _listing_parser(
+                "devmem memory", about, MEMORY_GROUPS, _MEMORY_EXAMPLES
+            ).parse_args(rest)
+        typed = f"memory {second}"
     name = ALIASES.get(typed, typed)
     if name not in COMMANDS:
         from difflib import get_close_matches
@@ -105,6 +165,26 @@ def parse(words: list[str]) -> argparse.Namespace:
         except OSError as error:
             raise DevmemError(f"Cannot change to {directory}: {error.strerror}.") from None
     return arguments
+
+
+def _take_operand(words: list[str]) -> tuple[str | None, list[str]]:
+    for index, (word, before) in enumerate(zip(words, ["", *words], strict=False)):
+        if not word.startswith("-") and before != "-C":
+            return word, words[:index] + words[index + 1 :]
+    return None, words
+
+
+def _listing_parser(
+    program: str, about: str, groups: dict[str, dict[str, str]], examples: str
+) -> Parser:
+    listing = "\n\n".join(
+        "\n".join([f"{group}:", *(f"  {name:<12}{summary}" for name, summary in commands.items())])
+        for group, commands in groups.items()
+    )
+    parser = _parser(program, f"{about}\n\n{listing}", examples)
+    parser.usage = f"{program} [-C DIR] COMMAND [OPTIONS]"
+    parser.set_defaults(run=lambda _: parser.print_help())
+    return parser
 
 
 def _parser(program: str, description: str | None, examples: str) -> Parser:

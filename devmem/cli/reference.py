@@ -1,18 +1,17 @@
 """Writes docs/commands.md from the program: `python -m devmem.cli.reference`."""
 
 import argparse
-from importlib import import_module
 
 from devmem.base.setting_keys import KEYS, spelled
 from devmem.base.settings import Settings
-from devmem.cli.parser import ALIASES, COMMANDS
+from devmem.cli.parser import ALIASES, COMMANDS, command_module
 from devmem.render.templates import render
 
 
 def reference() -> str:
     commands = []
     for name in COMMANDS:
-        module = import_module(f"devmem.cli.commands.{name}")
+        module = command_module(name)
         parser = argparse.ArgumentParser(add_help=False)
         module.configure(parser)
         # argparse's own layout differs between Python versions.

@@ -7,6 +7,7 @@ from devmem.app.configuring import parse_setting
 from devmem.base.errors import UsageError
 from devmem.base.setting_keys import PROVIDER_NAMES, Value, spelled
 from devmem.base.settings import Settings
+from devmem.cli.output import confirm
 from devmem.providers.catalog import PROVIDERS, Provider
 
 
@@ -33,11 +34,6 @@ def ask_settings(current: Settings) -> dict[str, Value]:
     if max_calls != current.max_calls:  # or this repository would leave the global limit
         values["max_calls"] = max_calls
     return values
-
-
-def confirm(question: str, *, default: bool = False) -> bool:
-    answer = input(f"{question} [{'Y/n' if default else 'y/N'}] ").strip().lower()
-    return answer in ("y", "yes") if answer else default
 
 
 def _ask(name: str, question: str, default: str) -> Value:

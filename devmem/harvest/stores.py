@@ -24,12 +24,6 @@ _BOOKKEEPING = re.compile(
 )
 
 
-class SharedStore(Source, frozen=True):
-    """One file with notes on many projects, of which only those on `roots` may be read."""
-
-    roots: tuple[str, ...]
-
-
 class _Registry(msgspec.Struct):
     projects: dict[str, object] = {}
 
@@ -63,17 +57,16 @@ def gemini_memory(folder: Path, roots: tuple[str, ...]) -> Iterator[Source]:
 
 def codex_memory(folder: Path, roots: tuple[str, ...]) -> Iterator[Source]:
     """The files beside this one repeat it, or mix projects without saying which is which."""
-    yield SharedStore(str(folder / "memories/MEMORY.md"), "codex", "memory", "project", roots)
+    yield Source(str(folder / "memories/MEMORY.md"), "codex", "memory", "project", roots)
 
 
 def project_part(source: Source, text: str) -> str:
     """`text` with blank lines in place of all that is not known to be about the project."""
     if (source.agent, source.kind) != ("codex", "memory"):
         return text
-    roots = getattr(source, "roots", ())
     return "".join(
         _BOOKKEEPING.sub(line_breaks, group)
-        if _is_about(group, roots)
+        if _is_about(group, source.roots)
         else "\n" * group.count("\n")
         for group in _TASK_GROUP.split(text)
     )

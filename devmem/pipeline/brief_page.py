@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from pathlib import PurePosixPath
 
 from msgspec.structs import replace
@@ -11,6 +12,8 @@ from devmem.pipeline.reasons import is_reworded
 from devmem.pipeline.results import Results
 from devmem.records.brief import Story
 from devmem.records.change import Change, Event, Verb
+from devmem.records.memory import Shown
+from devmem.render.memory_text import flags
 from devmem.render.signatures import signature_difference
 from devmem.render.templates import render
 
@@ -19,7 +22,14 @@ _NAMED_FILES = 8
 _SIGNATURES, _SIGNATURE_LENGTH = 2, 110
 
 
-def brief_page(story: Story, change: Change, results: Results, *, with_findings: bool) -> str:
+def brief_page(
+    story: Story,
+    change: Change,
+    results: Results,
+    memories: Sequence[Shown],
+    *,
+    with_findings: bool,
+) -> str:
     ranked = sorted(results.summary.events.items(), key=lambda item: is_peripheral(item[0]))
     deeds = {path: _deeds(verbs) for path, verbs in ranked[:_DETAILED_FILES]}
     # Tests and dependencies have lines of their own.
@@ -36,10 +46,13 @@ def brief_page(story: Story, change: Change, results: Results, *, with_findings:
     risks = tuple(dict.fromkeys(results.architecture.risks))
     architecture = replace(results.architecture, risks=risks)
     quoted = set(re.findall(r"\w+", " ".join(each.text for each in story.quotations)))
+    listed = {each.entry.id for each in memories}
+    unlisted = tuple(each for each in change.stale_memories if each.key not in listed)
     page = render(
         "views/brief.md",
         story=story,
-        change=change,
+        change=replace(change, stale_memories=unlisted),
+        memories=[(each.entry.memory, _doubts(each, change)) for each in memories],
         results=replace(results, security=security, architecture=architecture),
         reasons=[each for each in results.summary.reasons if not is_reworded(each.text, quoted)],
         deeds=deeds,
@@ -51,6 +64,12 @@ def brief_page(story: Story, change: Change, results: Results, *, with_findings:
         has_findings=with_findings and bool(security.flagged or security.secret_files),
     )
     return page + "\n"
+
+
+def _doubts(shown: Shown, change: Change) -> list[str]:
+    """The work tree, which the flags go by, may be on another branch than the change."""
+    made = (each.anchor for each in change.stale_memories if each.key == shown.entry.id)
+    return flags(shown) or [f"stale: this changes {anchor}" for anchor in made]
 
 
 def _deeds(verbs: dict[Verb, list[Event]]) -> dict[Verb, list[Event]]:

@@ -37,6 +37,8 @@ class Message(Struct, frozen=True):
     """The subject without its type and scope."""
     breaking: bool = False
     reverts: str = ""
+    to_remember: tuple[str, ...] = ()
+    """Its `Remember:` trailers."""
 
 
 class Line(Struct, frozen=True):
@@ -131,6 +133,13 @@ class Precedent(Struct, frozen=True):
     out_of: int = 0
 
 
+class StaleMemory(Struct, frozen=True):
+    """A team memory whose code this commit changed."""
+
+    key: str
+    anchor: str
+
+
 class Merge(Struct, frozen=True):
     subjects: tuple[str, ...]
     """Of the newest commits that it brings in."""
@@ -158,6 +167,7 @@ class Change(Struct, frozen=True):
     test_commands: tuple[str, ...] = ()
     message_id: str = ""
     precedents: tuple[Precedent, ...] = ()
+    stale_memories: tuple[StaleMemory, ...] = ()
 
     def of_kind(self, *kinds: FileKind) -> list[FileChange]:
         return [file for file in self.files if file.kind in kinds]

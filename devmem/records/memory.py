@@ -65,6 +65,8 @@ class Source(Struct, frozen=True):
     """`claude-code`, `codex` and so on, or `agents` for a file that several read."""
     kind: Literal["memory", "instructions", "rule"]
     scope: Literal["project", "global"]
+    roots: tuple[str, ...] = ()
+    """For a file with notes on many projects: the work trees of this one."""
 
 
 class Atom(Struct, frozen=True):
@@ -77,3 +79,52 @@ class Atom(Struct, frozen=True):
     type: str = "fact"
     applies_to: tuple[str, ...] = ()
     """Globs or a folder, if its rule holds only there."""
+
+
+class Entry(Struct, frozen=True, array_like=True):
+    """What the index holds: a memory, an earlier text of one, or an atom in a memory's form."""
+
+    kind: Literal["memory", "revision", "atom"]
+    memory: Memory
+    digest: str
+    """Of its text, whatever the spacing."""
+    file: str
+    time: float
+    """When it was last said; for a revision, when it was replaced."""
+    agent: str = ""
+    lines: tuple[int, int] | None = None
+    heading: str = ""
+    applies_to: tuple[str, ...] = ()
+
+    @property
+    def id(self) -> str:
+        return (
+            f"{self.memory.key}@{self.digest[:6]}" if self.kind == "revision" else self.memory.key
+        )
+
+
+Standing = Literal["current", "shadowed", "superseded", "expired", "forgotten"]
+
+
+class Shown(Struct, frozen=True):
+    """An entry with all that must be said beside it."""
+
+    entry: Entry
+    standing: Standing
+    source: str
+    """Its file, from the repository's root or from `~`, and an atom's lines."""
+    anchors: tuple[AnchorState, ...] = ()
+    score: float = 0
+
+    @property
+    def stale(self) -> list[AnchorState]:
+        return [state for state in self.anchors if state.change]
+
+
+class Relation(Struct, frozen=True):
+    id: str
+    type: Literal["supersedes", "derived_from", "contradicts"]
+    one: Entry
+    other: Entry
+    status: Literal["confirmed", "suggested", "choose", "keep-both", "dismiss"] = "confirmed"
+    reason: str = ""

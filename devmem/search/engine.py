@@ -65,6 +65,7 @@ class Batch:
         self._connection, self._weights = connection, weights
         self._statistics = _statistics(connection)
         self._postings: defaultdict[str, list[int]] = defaultdict(list)
+        self._removed: defaultdict[str, set[int]] = defaultdict(set)
         self._size = 0
 
     def add(self, document: Document) -> None:
@@ -88,9 +89,19 @@ class Batch:
         for label in document.labels:
             postings[_LABEL + label].append(base)
 
+    def remove(self, document: Document) -> None:
+        """One of an earlier batch, as it was added. No word of it stays, and its number is free."""
+        self._statistics["documents"] -= 1
+        for field, text in document.fields.items():
+            for term in terms(text):
+                self._statistics["lengths"][field] -= 1
+                self._removed[term].add(document.number)
+
     def write(self) -> None:
         """Within the caller's transaction. Small batches share a segment, to keep rows few."""
         statistics = self._statistics
+        for term, numbers in self._removed.items():
+            self._drop(term, numbers)
         if statistics["in_segment"] + self._size > _SEGMENT_DOCUMENTS:
             statistics["segment"] += 1
             statistics["in_segment"] = 0
@@ -104,6 +115,16 @@ class Batch:
             ),
         )
         self._connection.execute("UPDATE statistics SET value = ?", [json.dumps(statistics)])
+
+    def _drop(self, term: str, numbers: set[int]) -> None:
+        execute = self._connection.execute
+        rows = execute("SELECT segment, entries FROM postings WHERE term = ?", [term]).fetchall()
+        for segment, entries in rows:
+            kept = array("I", (e for e in array("I", entries) if e >> 8 not in numbers)).tobytes()
+            if not kept:
+                execute("DELETE FROM postings WHERE term = ? AND segment = ?", [term, segment])
+            elif kept != entries:
+                execute("REPLACE INTO postings VALUES (?, ?, ?)", [term, segment, kept])
 
 
 def rank(

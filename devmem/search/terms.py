@@ -1,8 +1,9 @@
 """Turns any text, prose or code, into index terms. Documents and queries both pass through here."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
-from itertools import chain, pairwise
+from itertools import chain, islice, pairwise
 
 from Stemmer import Stemmer
 
@@ -21,6 +22,12 @@ _STOP_WORDS = frozenset(
     their them then there these they this those to us was we were what when where which while who
     why will with would you your""".split()  # noqa: SIM905
 )
+MAX_QUERY_TERMS = 200
+_REPEAT_EFFECT = 0.3
+_OPENING_TERMS, _OPENING_BOOST = 8, 1.3
+# In "why was X support added", only X says what is asked about.
+_QUESTION = re.compile(r"\s*(?:why|when|how|what|who|where)\b", re.IGNORECASE)
+_FRAMING, _FRAMING_WEIGHT = "add added support use change introduce implement need make get", 0.1
 _stem = Stemmer("english", 0).stemWord
 
 
@@ -40,6 +47,19 @@ expand = _Expansions().__getitem__
 def terms(text: str) -> Iterator[str]:
     tokens = (_ASCII_TOKEN if text.isascii() else TOKEN).findall(text)
     return chain.from_iterable(map(expand, tokens))
+
+
+def weighted_terms(query: str) -> dict[str, float]:
+    """People state the subject first, and repeat what matters."""
+    words = list(terms(query))
+    framing = set(terms(_FRAMING)) if _QUESTION.match(query) else set()
+    opening = set(words[:_OPENING_TERMS])
+    return {
+        term: count**_REPEAT_EFFECT
+        * (_OPENING_BOOST if term in opening else 1)
+        * (_FRAMING_WEIGHT if term in framing else 1)
+        for term, count in islice(Counter(words).items(), MAX_QUERY_TERMS)
+    }
 
 
 def phrases(text: str) -> Iterator[str]:

@@ -17,6 +17,7 @@ class Place:
         self.installation = self.dir / "install.json"
         # There once the user has been told that builds are published, or has asked for that.
         self.consent = self.dir / "may-publish"
+        self.project = self.dir / "project.json"
         self.wake_script = self.dir / "wake"
         self.inbox = self.dir / "inbox"
         self.queue = self.dir / "queue.json"

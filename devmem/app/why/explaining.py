@@ -7,6 +7,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from devmem.app.memory.about_code import about_places, about_question
 from devmem.app.searching import search_history
 from devmem.app.why.choosing import Focus
 from devmem.app.why.events import Event, Lead, events_of
@@ -17,6 +18,7 @@ from devmem.base.errors import DevmemError
 from devmem.base.globs import matcher
 from devmem.git.repository import Repository
 from devmem.records.lineage import Story
+from devmem.records.memory import Anchor, Shown
 
 BEST_FEW = 5
 
@@ -37,6 +39,7 @@ class Explanation(Struct, frozen=True):
     is_question: bool
     accounts: tuple[Account, ...]
     remarks: tuple[str, ...]
+    memories: tuple[Shown, ...] = ()
 
     @property
     def events(self) -> list[Event]:
@@ -70,7 +73,8 @@ def _of_question(workspace: Workspace, question: str, limit: int) -> Explanation
     leads = [Lead(hit.commit, Focus(question=question)) for hit in found.hits]
     merges = {hit.commit: hit.merge for hit in found.hits if hit.merge}
     account = Account(question, "", tuple(events_of(workspace, leads, merges)))
-    return Explanation(question, True, (account,), found.remarks)
+    memories = about_question(workspace.repository, question)
+    return Explanation(question, True, (account,), found.remarks, tuple(memories))
 
 
 def _of_commit(workspace: Workspace, commit: str) -> Explanation:
@@ -120,7 +124,14 @@ def _of_code(
         for story, shown in zip(stories, leads, strict=True)
     )
     remarks = dict.fromkeys(remark for story in stories for remark in story.remarks)
-    return Explanation(target, False, accounts, tuple(remarks))
+    places = [
+        Anchor(each.path, each.subject)
+        if isinstance(reading, Name)
+        else Anchor(each.path, "", reading.lines)
+        for each in stories
+    ]
+    memories = about_places(workspace.repository, places)
+    return Explanation(target, False, accounts, tuple(remarks), tuple(memories))
 
 
 def _leads(story: Story, name: str, limit: int | None) -> list[Lead]:

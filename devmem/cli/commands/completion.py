@@ -19,6 +19,10 @@ def configure(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> None:
     parser = program_parser()
     subparsers = parser.add_subparsers()
+    memory = subparsers.add_parser("memory", help="search, curate and harvest").add_subparsers()
     for name, summary in COMMANDS.items():
-        subparsers.add_parser(name, help=summary, parents=[command_parser(name)], add_help=False)
+        group, _, word = name.rpartition(" ")
+        (memory if group else subparsers).add_parser(
+            word, help=summary, parents=[command_parser(name)], add_help=False
+        )
     print(shtab.complete(parser, arguments.shell))

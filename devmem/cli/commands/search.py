@@ -1,30 +1,35 @@
-"""Find the commits on this branch that best match any text: words, names or a stack trace.
+"""Find the memories and commits that best match any text: words, names or a stack trace.
 
-It covers messages, the merges that brought commits in, paths, changed lines and builds.
+Memory includes harvested atoms. Of the commits on this branch it covers messages, the merges that
+brought them in, paths, changed lines and builds. A filter by path, author or date leaves commits.
 """
 
-import os
 import re
-import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from pathlib import Path
 
-from devmem.app.evidence import Evidence, find_evidence
-from devmem.app.searching import search_history
-from devmem.app.workspace import Workspace, open_workspace
-from devmem.base.errors import DevmemError, UsageError
-from devmem.base.globs import matcher
-from devmem.base.text import one_line, printable
+from msgspec.structs import replace
+
+from devmem.app.memory.library import Library, consult
+from devmem.app.memory.querying import Wanted, query
+from devmem.app.memory.space import Space
+from devmem.base.errors import UsageError
+from devmem.base.text import one_line
+from devmem.cli.memory_options import add_scope, score, space_of, text_of
+from devmem.cli.memory_output import as_json, as_text, print_blocks, warn
 from devmem.cli.options import at_least
-from devmem.cli.output import has_colour, page, paint, print_json, remark, say
-from devmem.search.history.querying import Filters, Hit
-from devmem.search.snippets import Snippet
+from devmem.cli.output import paint, print_json, remark
+from devmem.cli.results import Result, highlighted
+from devmem.records.memory import Shown
+from devmem.search.snippets import best_passage
+from devmem.search.terms import terms
 
 EXAMPLES = """\
   devmem search session cookie expiry
   devmem search --path src/auth --since 2024 "token refresh"
   pytest 2>&1 | devmem search -"""
 _KINDS = ("commits", "memory", "docs")
+# A memory that scores this, with about half of what was asked, ties with the best commit.
+_AS_GOOD_AS_A_COMMIT = 0.45
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -44,64 +49,66 @@ def configure(parser: ArgumentParser) -> None:
     add(
         "--in",
         dest="kinds",
-        default="commits",
+        default="commits,memory",
         metavar="KINDS",
-        help="what to search; only commits are indexed so far",
+        help="commits, memory or both, as by default",
     )
+    add_scope(parser, "only memories, and only team, project or global ones")
+    add("--include-history", action="store_true", help="superseded and expired memories too")
+    add("--min-score", type=score, metavar="S", help="for memories, as in `memory query`")
     add("--explain", action="store_true", help="show what each score is made of")
 
 
 def run(arguments: Namespace) -> None:
-    kinds = arguments.kinds.split(",")
-    if not set(kinds) <= set(_KINDS):
+    kinds = {kind.strip().lower() for kind in arguments.kinds.split(",")}
+    if not kinds <= set(_KINDS):
         raise UsageError(f"--in takes any of {','.join(_KINDS)}.")
-    workspace = open_workspace(Path.cwd())
-    query = sys.stdin.read() if arguments.query == ["-"] else " ".join(arguments.query)
-    query = query.encode(errors="replace").decode()
-    paths = tuple(_known_path(workspace, path) for path in arguments.path)
-    until = arguments.until + "-99-99"[len(arguments.until) - 4 :] if arguments.until else ""
-    if until and (arguments.since or "") > until:
-        raise UsageError("--since is later than --until.")
-    found = search_history(
-        workspace,
-        query,
-        limit=arguments.limit if "commits" in kinds else 0,
-        filters=Filters(
-            () if "." in paths else paths, arguments.author, arguments.since or "", until
-        ),
-        all_branches=arguments.all,
-        explain=arguments.explain,
-    )
-    evidence = find_evidence(workspace, query, found.hits, read_diffs=not arguments.json)
-    results = list(zip(found.hits, evidence, strict=True))
+    space, text = space_of(arguments), text_of(arguments.query)
+    is_narrowed = arguments.path or arguments.author or arguments.since or arguments.until
+    results: list[Result] = []
+    remarks: tuple[str, ...] = ()
+    searched = []
+    has_memory = "memory" in kinds and not is_narrowed and space.has_anything()
+    if "commits" in kinds and not arguments.scope and (space.repository or not has_memory):
+        from devmem.cli.commit_results import commit_results  # a search of memory starts sooner
+
+        repository = space.require_repository("a search of commits")
+        results, remarks = commit_results(repository, text, arguments)
+        searched.append("commit")
+    if has_memory:
+        scale = results[0].score / _AS_GOOD_AS_A_COMMIT if results else 1
+        results += _memory_results(space, text, scale, arguments)
+        results = sorted(results, key=lambda each: -each.score)[: arguments.limit]
+        searched.insert(0, "memory")
     if arguments.json:
-        print_json({"results": [_as_json(*each) for each in results], "remarks": found.remarks})
+        print_json({"results": [each.json for each in results], "remarks": remarks})
         return
-    if results:
-        page("\n".join(_as_text(*each) for each in results))
-    else:
-        is_narrowed = paths or arguments.author or arguments.since or until
-        within = " within those filters" if is_narrowed else ""
-        nothing = f'No commit matches "{one_line(query, 60)}"{within}.'
-        say(nothing if "commits" in kinds else "Only commits are indexed so far.")
-    for text in found.remarks:
-        remark(text)
+    within = " within those filters" if is_narrowed else ""
+    nothing = f'No {" or ".join(searched) or "memory"} matches "{one_line(text, 60)}"{within}.'
+    print_blocks((each.text for each in results), nothing)
+    for each in remarks:
+        remark(each)
 
 
-def _known_path(workspace: Workspace, typed: str) -> str:
-    """From here, else from the root. It may have been deleted."""
-    repository = workspace.repository
-    for path in (os.path.relpath(typed, repository.root), os.path.normpath(typed)):
-        name = Path(path).as_posix()
-        if name == "." or repository.git.ask("rev-list", "-1", "--all", "--", f":(literal){name}"):
-            return name
-    from difflib import get_close_matches
+def _memory_results(space: Space, text: str, scale: float, arguments: Namespace) -> list[Result]:
+    def ask(library: Library) -> tuple[list[Shown], list[str]]:
+        wanted = Wanted(arguments.scope, history=arguments.include_history)
+        found = query(library, text, wanted, arguments.limit, arguments.min_score)
+        return found, library.problems()
 
-    is_excluded = matcher(workspace.exclusions)
-    files = [path for path in repository.tracked(".") if not is_excluded(path)]
-    near = get_close_matches(typed, {*files, *(path.rpartition("/")[0] for path in files)}, n=1)
-    hint = f" Did you mean {near[0]}?" if near else " --path takes a file or a folder."
-    raise DevmemError(f"No commit has touched {typed}.{hint}")
+    found, problems = consult(space, ask)
+    warn(problems)
+    results, wanted = [], set(terms(text))
+    for shown in found:
+        scaled = replace(shown, score=shown.score * scale)
+        page = as_text(shown, highlighted(best_passage(shown.entry.memory.text, wanted)))
+        facts = as_json(scaled)
+        if arguments.explain:
+            facts["explain"] = {"match": shown.score, "scale": scale}
+            parts = f"score {scaled.score:.2f} = match {shown.score:.2f} × {scale:.2f}"
+            page += f"\n  {paint(parts, 'cyan')}"
+        results.append(Result(scaled.score, facts, page))
+    return results
 
 
 def _date(text: str) -> str:
@@ -109,44 +116,3 @@ def _date(text: str) -> str:
     if not parts:
         raise ArgumentTypeError(f"needs a date such as 2024, 2024-03 or 2024-03-31, not {text!r}")
     return "-".join(part.zfill(2) for part in parts.groups() if part)
-
-
-def _as_json(hit: Hit, evidence: Evidence) -> dict[str, object]:
-    shown = evidence.passage or evidence.title
-    return {
-        "kind": "commit",
-        "id": hit.commit,
-        "title": hit.title,
-        "score": round(hit.score, 3),
-        "source": f"commit {hit.commit[:7]}",
-        "date": hit.date,
-        "author": hit.author,
-        "paths": hit.paths[:20],
-        "snippet": {"from": evidence.source, "text": shown.text, "matches": shown.matches},
-    } | ({"explain": hit.parts} if hit.parts else {})
-
-
-def _as_text(hit: Hit, evidence: Evidence) -> str:
-    files = ", ".join(hit.paths[:2]) + (f" and {len(hit.paths) - 2} more" if hit.paths[2:] else "")
-    lines = [
-        f"{paint(hit.commit[:7], 'yellow')}  {_highlighted(evidence.title)}",
-        paint(" · ".join(filter(None, [hit.date[:10], hit.author, files])), "dim"),
-    ]
-    if evidence.passage:
-        lines.append(f"{paint(f'{evidence.source}:', 'dim')} {_highlighted(evidence.passage)}")
-    if hit.parts:
-        parts = " + ".join(f"{name} {value:.2f}" for name, value in hit.parts.items())
-        lines.append(paint(f"score {hit.score:.2f} = {parts}", "cyan"))
-    return "\n         ".join(lines) + "\n"
-
-
-def _highlighted(snippet: Snippet) -> str:
-    pieces, position = [], 0
-    for start, end in snippet.matches:
-        match = snippet.text[start:end]
-        pieces += [
-            printable(snippet.text[position:start]),
-            paint(match, "bold") if has_colour() else f"«{match}»",
-        ]
-        position = end
-    return "".join(pieces) + printable(snippet.text[position:])

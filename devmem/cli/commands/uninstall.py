@@ -10,8 +10,7 @@ from devmem.app.installing import count_builds, git_hooks, purge, uninstall
 from devmem.app.workspace import Workspace
 from devmem.base.errors import DevmemError, UsageError
 from devmem.base.text import counted
-from devmem.cli.output import is_interactive, print_json, say
-from devmem.cli.wizard import confirm
+from devmem.cli.output import confirm, is_interactive, print_json, say
 from devmem.git.repository import discover
 
 EXAMPLES = """\

@@ -13,6 +13,7 @@ from devmem.app.why.explaining import BEST_FEW, Account, Explanation, explain
 from devmem.app.workspace import Workspace, open_workspace
 from devmem.base.errors import DevmemError, describe
 from devmem.base.text import counted, one_line, printable
+from devmem.cli.memory_output import as_json, as_text
 from devmem.cli.options import at_least
 from devmem.cli.output import page, paint, print_json, remark, say
 from devmem.pipeline.reasons import without_markup
@@ -50,8 +51,9 @@ def run(arguments: Namespace) -> None:
     if arguments.json:
         omitted = sum(account.omitted for account in explanation.accounts)
         found = {"events": explanation.events, "omitted": omitted, "remarks": explanation.remarks}
+        found["memories"] = [as_json(each) for each in explanation.memories]
         print_json(found | ({"answer": answer} if arguments.answer else {}))
-    elif explanation.events:
+    elif explanation.events or explanation.memories:
         page("\n\n".join(_paragraphs(explanation, answer)) + "\n")
         if not explanation.is_question:
             return  # Its remarks are under the headings.
@@ -74,6 +76,8 @@ def _answer(workspace: Workspace, explanation: Explanation) -> str | None:
 def _paragraphs(explanation: Explanation, answer: str | None) -> Iterator[str]:
     if answer:
         yield "\n".join([paint("A model's answer", "bold"), *_wrapped(answer, 0)])
+    if explanation.memories:
+        yield "\n".join([paint("Remembered", "bold"), *map(as_text, explanation.memories)])
     for account in explanation.accounts:
         if account.subject and not explanation.is_question:
             place = "" if account.subject.startswith(account.path) else f"  {account.path}"

@@ -22,6 +22,8 @@ _ENCODED_LINE = re.compile(
 _LINES_A_FILE, _LINES_A_COMMIT = 300, 1000
 _MAX_MESSAGE = 20_000
 _MAX_PATHS = 2000
+# Memories have their own index, from which one that is forgotten goes.
+_MEMORIES = ".devmemory/memory/"
 _UNREAD = {"secret", "lock", "generated"}
 
 
@@ -46,7 +48,7 @@ def read_text(
     is_whole = True
     found: tuple[list[bytes], ...] = ([], [], [])
     for file in files:
-        visible = [path for path in file.paths if not is_excluded(path)]
+        visible = [p for p in file.paths if not (is_excluded(p) or p.startswith(_MEMORIES))]
         paths += visible
         is_whole &= file.patch is not None
         if (

@@ -11,10 +11,11 @@ from devmem.git.changed_lines import FilePatch, read_patches
 from devmem.git.history import read_commits
 from devmem.git.repository import Repository
 from devmem.records.change import Message
+from devmem.search.database import fact, set_fact, transaction
 from devmem.search.engine import Batch, Document
-from devmem.search.history.database import DONE, PENDING, fact, set_fact, transaction
 from devmem.search.history.documents import CommitText, read_text
 from devmem.search.history.fields import WEIGHTS
+from devmem.search.history.schema import DONE, PENDING
 
 _SOURCE_BOOST = 1.1
 _BULK = 200

@@ -6,7 +6,8 @@ from collections.abc import Iterable, Mapping
 from devmem.git.gateway import GitError
 from devmem.git.history import ancestry
 from devmem.git.repository import Repository
-from devmem.search.history.database import DONE, MERGE_PENDING, transaction
+from devmem.search.database import transaction
+from devmem.search.history.schema import DONE, MERGE_PENDING
 
 _HEADS_KEPT = 16
 _LATE_MERGES = 20

@@ -9,15 +9,9 @@ from itertools import islice
 from msgspec import Struct
 
 from devmem.search.engine import SATURATION, Ranking, labelled, rank
-from devmem.search.history.database import DONE
-from devmem.search.terms import phrases, terms
+from devmem.search.history.schema import DONE
+from devmem.search.terms import MAX_QUERY_TERMS, phrases, weighted_terms
 
-MAX_QUERY_TERMS = 200
-_REPEAT_EFFECT = 0.3
-_OPENING_TERMS, _OPENING_BOOST = 8, 1.3
-# In "why was X support added", only X says what is asked about.
-_QUESTION = re.compile(r"\s*(?:why|when|how|what|who|where)\b", re.IGNORECASE)
-_FRAMING, _FRAMING_WEIGHT = "add added support use change introduce implement need make get", 0.1
 _RESCORED = 15
 _PHRASE_WEIGHT = 0.2
 _PHRASE_TEXT = 1200
@@ -63,7 +57,7 @@ def find(
     allowed += bytes(max(max(commit_of, default=0) + 1 - len(allowed), 0))
     for build, number in commit_of.items():
         allowed[build] = allowed[number]
-    ranking = rank(connection, _weighted(query), allowed)
+    ranking = rank(connection, weighted_terms(query), allowed)
     scores: dict[int, float] = {}
     builds = {}
     for number, score in ranking.scores.items():
@@ -91,19 +85,6 @@ def progress(connection: sqlite3.Connection) -> tuple[int, int]:
     ).fetchone()
     (total,) = connection.execute("SELECT coalesce(max(number), 0) FROM documents").fetchone()
     return waiting, total
-
-
-def _weighted(query: str) -> dict[str, float]:
-    """People state the subject first, and repeat what matters."""
-    words = list(terms(query))
-    framing = set(terms(_FRAMING)) if _QUESTION.match(query) else set()
-    opening = set(words[:_OPENING_TERMS])
-    return {
-        term: count**_REPEAT_EFFECT
-        * (_OPENING_BOOST if term in opening else 1)
-        * (_FRAMING_WEIGHT if term in framing else 1)
-        for term, count in islice(Counter(words).items(), MAX_QUERY_TERMS)
-    }
 
 
 def _weighted_phrases(query: str, ranking: Ranking) -> dict[str, float]:

@@ -1,4 +1,4 @@
-"""The history index's file. It can be deleted at any time, and is replaced if it is damaged."""
+"""An index's file. It can be deleted at any time, and is replaced if it is damaged."""
 
 import sqlite3
 from collections.abc import Callable, Iterator
@@ -7,39 +7,23 @@ from pathlib import Path
 from typing import TypeVar
 
 from devmem.base.errors import DevmemError
-from devmem.search import engine
 
 T = TypeVar("T")
-PENDING, DONE, MERGE_PENDING = range(3)
-_VERSION = 1
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
-_SCHEMA = f"""{engine.SCHEMA}
-CREATE TABLE facts (name TEXT PRIMARY KEY, value TEXT);
--- Commits, numbered from oldest to newest, and builds, whose `build_of` is their commit's number.
-CREATE TABLE documents (
-    number INTEGER PRIMARY KEY AUTOINCREMENT, id TEXT UNIQUE, state INTEGER DEFAULT {PENDING},
-    is_merge INTEGER DEFAULT 0, merge TEXT DEFAULT '', build_of INTEGER,
-    date TEXT DEFAULT '', author TEXT DEFAULT '', kind TEXT DEFAULT '',
-    subject TEXT DEFAULT '', body TEXT DEFAULT '', paths TEXT DEFAULT '');
-CREATE INDEX unfinished ON documents (number) WHERE state != {DONE};
-CREATE INDEX kinds ON documents (kind, number) WHERE kind != '';
-CREATE INDEX builds ON documents (build_of) WHERE build_of IS NOT NULL;
--- A byte for each document: whether it is an ancestor of that commit.
-CREATE TABLE ancestries (head TEXT UNIQUE, members BLOB)
-"""
+FACTS = "CREATE TABLE facts (name TEXT PRIMARY KEY, value TEXT);"
 
 
-def with_index(path: Path, basis: str, job: Callable[[sqlite3.Connection], T]) -> T:
+def with_index(path: Path, schema: str, basis: str, job: Callable[[sqlite3.Connection], T]) -> T:
     """Run `job` on the index, starting afresh if it is damaged or was made on another `basis`."""
     try:
         try:
-            return _run(path, basis, job)
+            return _run(path, schema, basis, job)
         except sqlite3.DatabaseError as error:
             if error.sqlite_errorcode & 255 not in _DAMAGE:
                 raise
         for suffix in ("", "-wal", "-shm"):
             path.with_name(path.name + suffix).unlink(missing_ok=True)
-        return _run(path, basis, job)
+        return _run(path, schema, basis, job)
     except sqlite3.DatabaseError as error:
         raise DevmemError(f"Cannot use the index {path}: {error}.") from error
 
@@ -60,13 +44,13 @@ def set_fact(connection: sqlite3.Connection, name: str, value: str) -> None:
     connection.execute("REPLACE INTO facts VALUES (?, ?)", [name, value])
 
 
-def _run(path: Path, basis: str, job: Callable[[sqlite3.Connection], T]) -> T:
+def _run(path: Path, schema: str, basis: str, job: Callable[[sqlite3.Connection], T]) -> T:
     path.parent.mkdir(exist_ok=True)
     with closing(sqlite3.connect(path, timeout=60, isolation_level=None)) as connection:
         connection.execute("PRAGMA synchronous = NORMAL")
         connection.execute("PRAGMA cache_size = -64000")
-        if not _has_basis(connection, f"{_VERSION} {basis}"):
-            _reset(connection, f"{_VERSION} {basis}")
+        if not _has_basis(connection, basis):
+            _reset(connection, schema, basis)
         return job(connection)
 
 
@@ -75,7 +59,7 @@ def _has_basis(connection: sqlite3.Connection, basis: str) -> bool:
     return bool(exists) and fact(connection, "basis") == basis
 
 
-def _reset(connection: sqlite3.Connection, basis: str) -> None:
+def _reset(connection: sqlite3.Connection, schema: str, basis: str) -> None:
     connection.execute("PRAGMA journal_mode = WAL")  # so that it can be read while it grows
     connection.execute("PRAGMA secure_delete = ON")  # what is now excluded must leave the file
     with transaction(connection):
@@ -84,6 +68,6 @@ def _reset(connection: sqlite3.Connection, basis: str) -> None:
         names = "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT LIKE 'sqlite%'"
         for (name,) in connection.execute(names).fetchall():
             connection.execute(f'DROP TABLE "{name}"')
-        for statement in _SCHEMA.split(";"):
+        for statement in schema.split(";"):
             connection.execute(statement)
         set_fact(connection, "basis", basis)

@@ -1,0 +1,111 @@
+"""Changes to memories that exist: editing, confirming, promoting and forgetting."""
+
+from msgspec.structs import replace
+
+from devmem.app.memory.library import Library
+from devmem.app.memory.remembering import checked, put
+from devmem.app.memory.space import Space
+from devmem.app.memory.writing import editing, remove, revisions_of, save
+from devmem.base.errors import DevmemError
+from devmem.memory.keys import digest_of, folded
+from devmem.records.memory import Anchor, Entry, Memory, MemoryScope, Shown
+from devmem.store.personal import bury
+
+
+def edit(space: Space, seen: Entry, memory: Memory) -> Shown:
+    """`seen` is the entry that the user began from."""
+    memory = checked(replace(memory, key=""))
+
+    def store(library: Library) -> Shown:
+        old = _unchanged(library, seen)
+        twins = library.index.entries(
+            digest=digest_of(memory.text), scope=memory.scope, kind="memory"
+        )
+        if twins and old not in twins:
+            raise DevmemError(f"That text is stored already, as {twins[0].id}.")
+        revised = replace(memory, key=old.memory.key)
+        return library.show([old if revised == old.memory else save(library, revised, old)])[0]
+
+    _require_own(seen)
+    return editing(space, [seen.memory.scope], store)
+
+
+def confirm(space: Space, seen: Shown, anchors: tuple[Anchor, ...]) -> Shown:
+    """It is true of the code as that is now: at `anchors`, else wherever its own have moved."""
+    from devmem.memory.anchors.making import make_anchor
+
+    _require_own(seen.entry)
+    memory = seen.entry.memory
+    if not (anchors or memory.anchors or memory.type == "status"):
+        raise DevmemError(f"{memory.key} has no anchor. Give it one with --anchor.")
+    for state in seen.stale if not anchors else ():
+        if state.change == "removed":
+            raise DevmemError(
+                f"{state.now} is gone. Name other code with --anchor, "
+                f"or run `devmem forget {memory.key}`."
+            )
+    anchors = anchors or tuple(
+        make_anchor(space.require_repository("an anchor"), state.now, space.is_excluded)
+        for state in seen.anchors
+    )
+
+    def store(library: Library) -> Shown:
+        old = _unchanged(library, seen.entry)
+        return library.show([save(library, replace(memory, anchors=anchors), old)])[0]
+
+    return editing(space, [memory.scope], store)
+
+
+def promote(space: Space, seen: Entry, scope: MemoryScope, key: str) -> Shown:
+    """A memory moves, or its old self would hide the team's later edits. An atom is copied."""
+    memory = seen.memory
+    if seen.kind == "memory" and memory.scope == scope:
+        raise DevmemError(f"{seen.id} is a {scope} memory already.")
+    if memory.anchors and scope == "global":
+        raise DevmemError(f"{seen.id} is anchored to this project's code, so it cannot be global.")
+    kept_key = key or (memory.key if seen.kind == "memory" else "")
+    wish = checked(Memory(kept_key, memory.text, scope, memory.type, memory.tags, memory.anchors))
+    # A global memory serves other projects too, and the team's is not mine to take.
+    is_moved = seen.kind == "memory" and memory.scope == "project"
+
+    def store(library: Library) -> Shown:
+        taken = library.index.entries(name=folded(wish.key), scope=scope, kind="memory")
+        if taken and taken[0].digest != seen.digest and not key:
+            raise DevmemError(f"The {scope} scope has another text as {wish.key}. Give a --key.")
+        old = _unchanged(library, seen) if is_moved else seen
+        entry, _ = put(library, wish)
+        if is_moved:
+            bury(
+                space.writable_shelf("project"), [old.digest]
+            )  # or its trailer would bring it back
+            remove(library, [*revisions_of(library, old), old])
+        return library.show([entry])[0]
+
+    return editing(space, [scope, memory.scope if is_moved else scope], store)
+
+
+def forget(space: Space, seen: Entry) -> None:
+    """A memory goes with its revisions. An atom is only hidden, since its file is not ours."""
+    scope = seen.memory.scope
+
+    def erase(library: Library) -> None:
+        entries = [*(revisions_of(library, seen) if seen.kind == "memory" else ()), seen]
+        bury(space.writable_shelf(scope), [entry.digest for entry in entries])
+        if seen.kind != "atom":
+            remove(library, entries)
+
+    editing(space, [scope], erase)
+
+
+def _unchanged(library: Library, seen: Entry) -> Entry:
+    now = library.index.entries(file=seen.file)
+    if [each.memory for each in now] != [seen.memory]:
+        raise DevmemError(f"{seen.id} has changed meanwhile. Look at it, and try again.")
+    return now[0]
+
+
+def _require_own(entry: Entry) -> None:
+    if entry.kind == "atom":
+        raise DevmemError(f"{entry.id} is from {entry.file}. Edit that file, or promote it first.")
+    if entry.kind == "revision":
+        raise DevmemError(f"{entry.id} is an earlier text. Name the memory itself.")

@@ -1,0 +1,129 @@
+"""Makes the index match the files on disk, before every use. No process has to watch them."""
+
+import os
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import Literal
+
+import msgspec
+from msgspec import Struct
+
+from devmem.app.memory.space import Space
+from devmem.base.settings import TEAM_FILE
+from devmem.records.memory import MemoryScope, Source
+from devmem.search.database import fact, set_fact
+from devmem.search.memory_index import Indexed, MemoryIndex
+
+UNSETTLED = 0
+_LOOK_AGAIN_SECONDS = 600
+
+
+class Shelved(Struct, frozen=True):
+    """What a memory's file is, by where it lies."""
+
+    scope: MemoryScope
+    kind: Literal["memory", "revision"] = "memory"
+
+
+Files = dict[str, tuple[int, Shelved | Source]]
+
+
+class Changes(Struct, frozen=True):
+    read: list[str]
+    removed: list[str]
+
+
+def refresh(
+    space: Space, index: MemoryIndex, *, find_sources: bool = False, team_only: bool = False
+) -> Changes:
+    """`team_only` leaves atoms as they are, since finding them needs settings that are sound."""
+    files, now = dict(memory_files(space)), time.time_ns()
+    for source in _known_sources(index) if team_only else _sources(space, index, find_sources):
+        with suppress(OSError):
+            files[source.path] = stamp_of(Path(source.path).stat(), now), source
+    known = index.stamps()
+    changed = {
+        path: file for path, file in files.items() if not file[0] or file[0] != known.get(path)
+    }
+    return reindex(space, index, changed, [path for path in known if path not in files])
+
+
+def reindex(space: Space, index: MemoryIndex, changed: Files, removed: list[str]) -> Changes:
+    read: Mapping[str, Indexed | None] = {}
+    if changed:
+        from devmem.app.memory.reading import read_files
+
+        read = read_files(space, changed, {path: index.file(path)[1] for path in changed})
+    if read or removed:
+        index.update({**read, **dict.fromkeys(removed)})
+    return Changes(
+        [path for path, file in read.items() if file and file.entries is not None], removed
+    )
+
+
+def memory_files(space: Space) -> Iterator[tuple[str, tuple[int, Shelved | Source]]]:
+    now = time.time_ns()
+    for scope, current in space.folders().items():
+        if scope == "team" and (link := linked_folder(current)):
+            yield str(link), (stamp_of(link.lstat(), now), Shelved(scope))
+            continue
+        for folder, place in (
+            (current, Shelved(scope)),
+            (space.revisions(scope), Shelved(scope, "revision")),
+        ):
+            for path, stamp in _listing(folder, now):
+                yield path, (stamp, place)
+
+
+def linked_folder(team: Path) -> Path | None:
+    """A clone may hold a link in its place, which must lead no read or write elsewhere."""
+    return next((folder for folder in (team.parent, team) if folder.is_symlink()), None)
+
+
+def stamp_of(found: os.stat_result, now: int) -> int:
+    """A file that is so new that it could change again within the clock's tick has none."""
+    tick = 50_000_000 if found.st_mtime_ns % 10**9 else 2 * 10**9
+    if -tick < now - found.st_mtime_ns < tick:
+        return UNSETTLED
+    return hash((found.st_mtime_ns, found.st_ctime_ns, found.st_size)) or 1
+
+
+def _listing(folder: Path | None, now: int) -> list[tuple[str, int]]:
+    stamps = []
+    with suppress(FileNotFoundError, NotADirectoryError), os.scandir(folder or "") as found:
+        for file in found:
+            name = file.name.lower()
+            if (name.endswith(".md") or file.is_dir()) and name[0] != "." and name != "readme.md":
+                try:  # noqa: SIM105 (suppress costs as much as the stat)
+                    stamps.append((file.path, stamp_of(file.stat(follow_symlinks=False), now)))
+                except FileNotFoundError:
+                    pass
+    return stamps
+
+
+def _sources(space: Space, index: MemoryIndex, insist: bool) -> list[Source]:
+    """Known files are checked on every use. New ones are looked for every few minutes."""
+    if not space.is_harvesting():
+        if _known_sources(index):
+            set_fact(index.connection, "sources", "[]")
+        return []
+    repository, watched = space.repository, [space.home / "config.json"]
+    if repository:
+        watched += [repository.common_dir / "devmem/config.json", repository.root / TEAM_FILE]
+        watched += [repository.git_dir / "HEAD", repository.git_dir / "logs/HEAD"]
+    times = [file.stat().st_mtime_ns for file in watched if file.exists()]
+    occasion = f"{time.time() // _LOOK_AGAIN_SECONDS} {times}"
+    if not insist and fact(index.connection, "looked") == occasion:
+        return _known_sources(index)
+    from devmem.harvest.sources import find_sources
+
+    sources = find_sources(repository, space.is_excluded)
+    set_fact(index.connection, "sources", msgspec.json.encode(sources).decode())
+    set_fact(index.connection, "looked", occasion)
+    return sources
+
+
+def _known_sources(index: MemoryIndex) -> list[Source]:
+    return msgspec.json.decode(fact(index.connection, "sources") or "[]", type=list[Source])

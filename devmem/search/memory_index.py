@@ -1,0 +1,140 @@
+"""The index of memories and atoms: each file's entries, kept with a stamp of the file."""
+
+import sqlite3
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from devmem.records.memory import Entry, Source
+from devmem.search import database, engine
+from devmem.search.terms import phrases, weighted_terms
+
+SCHEMA = f"""{engine.SCHEMA}{database.FACTS}
+CREATE TABLE files (path TEXT PRIMARY KEY, stamp INTEGER, hash TEXT, remarks BLOB) WITHOUT ROWID;
+CREATE TABLE entries (
+    number INTEGER PRIMARY KEY, file TEXT, name TEXT, digest TEXT, kind TEXT, scope TEXT,
+    type TEXT, entry BLOB);
+CREATE INDEX by_file ON entries (file);
+CREATE INDEX by_name ON entries (name, kind);
+CREATE INDEX by_digest ON entries (digest)
+"""
+_WEIGHTS = {"text": 2, "key": 1.5, "tags": 1.5, "context": 0.6}
+# What a document of usual length scores for a term that it has once.
+_ONE_MENTION = 2 / (2 + engine.SATURATION)
+_TELLING_TERMS = 8
+_PHRASE_BONUS = 0.15
+_decode_entry = msgspec.msgpack.Decoder(Entry).decode
+
+
+class Remarks(Struct, frozen=True, omit_defaults=True):
+    """What reading a file showed, besides its entries."""
+
+    problems: tuple[str, ...] = ()
+    secrets: tuple[tuple[int, str], ...] = ()
+    quality: tuple[str, ...] = ()
+    source: Source | None = None
+
+
+class Indexed(Struct, frozen=True):
+    stamp: int
+    hash: str
+    entries: Mapping[str, Entry] | None = None
+    """By the name to look each up by. None if only the stamp has changed."""
+    remarks: Remarks = Remarks()
+
+
+class MemoryIndex:
+    def __init__(self, connection: sqlite3.Connection) -> None:
+        self.connection = connection
+
+    def stamps(self) -> dict[str, int]:
+        return dict(self.connection.execute("SELECT path, stamp FROM files"))
+
+    def file(self, path: str) -> tuple[int, str]:
+        """Its stamp and its hash."""
+        select = "SELECT stamp, hash FROM files WHERE path = ?"
+        stamp, hashed = self.connection.execute(select, [path]).fetchone() or (0, "")
+        return stamp, hashed
+
+    def remarks(self) -> dict[str, Remarks]:
+        rows = self.connection.execute("SELECT path, remarks FROM files WHERE remarks NOT NULL")
+        return {path: msgspec.msgpack.decode(blob, type=Remarks) for path, blob in rows}
+
+    def entries(self, **equal: str | None) -> list[Entry]:
+        """Those with these values of `file`, `name`, `digest`, `kind`, `scope` and `type`."""
+        return [_decode_entry(blob) for (blob,) in self._select("entry", equal)]
+
+    def shared_names(self) -> list[str]:
+        """Keys that more than one file has."""
+        select = "SELECT name FROM entries WHERE kind = 'memory' GROUP BY name HAVING count(*) > 1"
+        return [name for (name,) in self.connection.execute(select)]
+
+    def update(self, files: Mapping[str, Indexed | None]) -> None:
+        """None removes a file."""
+        execute = self.connection.execute
+        with database.transaction(self.connection):
+            batch = engine.Batch(self.connection, _WEIGHTS)
+            for path, file in files.items():
+                if file and file.entries is None:
+                    row = [file.stamp, path, file.hash]
+                    execute("UPDATE files SET stamp = ? WHERE path = ? AND hash = ?", row)
+                    continue
+                for number, blob in self._select("number, entry", {"file": path}):
+                    batch.remove(_document(number, _decode_entry(blob)))
+                execute("DELETE FROM entries WHERE file = ?", [path])
+                execute("DELETE FROM files WHERE path = ?", [path])
+                if file:
+                    self._add(batch, path, file)
+            batch.write()
+
+    def matches(self, query: str, **equal: str | None) -> Iterator[tuple[Entry, float]]:
+        """Roughly best first, with a relevance that is 1 for a text with every word asked for."""
+        (highest,) = self.connection.execute("SELECT max(number) FROM entries").fetchone()
+        allowed = bytearray([not any(equal.values())]) * ((highest or 0) + 1)
+        for (number,) in self._select("number", equal) if any(equal.values()) else ():
+            allowed[number : number + 1] = b"\1"
+        weights = weighted_terms(query)
+        ranking = engine.rank(self.connection, weights, allowed)
+        rarest = max(ranking.rarity.values(), default=0)
+        worth = sorted(weight * ranking.rarity.get(t, rarest) for t, weight in weights.items())
+        full, wanted = _ONE_MENTION * sum(worth[-_TELLING_TERMS:]), set(phrases(query))
+        for number, score in ranking.scores.items():
+            for (blob,) in self._select("entry", {"number": str(number)}):
+                entry = _decode_entry(blob)
+                said = wanted.intersection(phrases(entry.memory.text[:2000])) if wanted else ()
+                yield entry, score / full * (1 + _PHRASE_BONUS * len(said) / max(len(wanted), 1))
+
+    def _add(self, batch: engine.Batch, path: str, file: Indexed) -> None:
+        encode = msgspec.msgpack.encode
+        remarks = encode(file.remarks) if file.remarks != Remarks() else None
+        row = [path, file.stamp, file.hash, remarks]
+        self.connection.execute("INSERT INTO files VALUES (?, ?, ?, ?)", row)
+        for name, entry in (file.entries or {}).items():
+            columns = (entry.digest, entry.kind, entry.memory.scope, entry.memory.type)
+            added = self.connection.execute(
+                "INSERT INTO entries VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)",
+                [path, name, *columns, encode(entry)],
+            )
+            batch.add(_document(added.lastrowid or 0, entry))
+
+    def _select(self, columns: str, equal: Mapping[str, str | None]) -> list[Any]:
+        given = {name: value for name, value in equal.items() if value is not None}
+        where = " AND ".join(f"{name} = ?" for name in given) or "1"
+        select = f"SELECT {columns} FROM entries WHERE {where}"
+        return self.connection.execute(select, list(given.values())).fetchall()
+
+
+def _document(number: int, entry: Entry) -> engine.Document:
+    memory = entry.memory
+    # A key that we made only repeats the text's first words.
+    is_chosen = entry.kind != "atom" and not memory.key.endswith(f"-{entry.digest[:6]}")
+    context = [entry.heading, memory.type * (memory.type != "fact"), *map(str, memory.anchors)]
+    fields = {
+        "text": memory.text,
+        "key": memory.key if is_chosen else "",
+        "tags": " ".join(memory.tags),
+        "context": " ".join(context),
+    }
+    return engine.Document(number, fields)
