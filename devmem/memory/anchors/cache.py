@@ -12,7 +12,7 @@ from devmem.base.files import write_atomic
 from devmem.git.repository import Repository
 from devmem.records.memory import Anchor, AnchorState
 
-_FORMAT = 1
+_FORMAT = 2
 _MOST_UNASKED = 20_000
 
 

@@ -58,7 +58,7 @@ class Follower:
             moved = step and successor(step, anchor, places[-1])
             moved = moved or self._with_its_file(places[-1])
             if not moved or moved in places or len(places) > _MOST_MOVES:
-                found = next(self._copies(anchor, places[-1], has_history=bool(step)), None)
+                found = next(self._copies(anchor, places[-1], step), None)
                 if found:
                     return Trail([*places, found], found, True)
                 return Trail(places, last_seen, False)
@@ -86,14 +86,16 @@ class Follower:
         moved = step and successor(step, whole, whole)
         return replace(place, path=moved.path) if moved else None
 
-    def _copies(self, anchor: Anchor, place: Anchor, *, has_history: bool) -> Iterator[Anchor]:
-        """The same code elsewhere: it was moved in two steps, or in one that this clone lacks."""
-        for renamed in (False,) if has_history else (False, True):
-            for path in self._hideouts(anchor, place, has_history=has_history, renamed=renamed):
+    def _copies(self, anchor: Anchor, place: Anchor, step: Version | None) -> Iterator[Anchor]:
+        """The same code elsewhere: put back after the `step` that took it, or moved unseen."""
+        for renamed in (False,) if step else (False, True):
+            for path in self._hideouts(anchor, place, has_history=bool(step), renamed=renamed):
                 for candidate in places_in(self._now, path, place, renamed=renamed):
-                    keeps_name = not has_history and place.symbol == candidate.symbol != ""
                     found = match(self._now, anchor, candidate)
-                    if found and (keeps_name or is_telling(self._now, anchor, found)):
+                    if not found or (step and match(step.parent, anchor, found)):
+                        continue  # A twin that was there all along says nothing of this code.
+                    keeps_name = not step and place.symbol == found.symbol != ""
+                    if keeps_name or is_telling(self._now, anchor, found):
                         yield found
 
     def _hideouts(

@@ -18,12 +18,19 @@ class Steps:
         """The commits that made the paths what they are, newest first, linked to each other."""
         key = frozenset(paths)
         if self._head and key not in self._graphs:
-            literal = (f":(literal){path}" for path in key)
-            walk = ("rev-list", "--parents", f"--max-count={_MOST_COMMITS}", self._head, "--")
-            # It fails in a clone that lacks old trees, which then has no history to tell.
-            rows = map(str.split, (self._repository.git.ask(*walk, *literal) or "").splitlines())
-            self._graphs[key] = {commit: parents for commit, *parents in rows}
+            # The short history leaves out a file that came and went within a merged branch.
+            self._graphs[key] = self._walk(key) or self._walk(key, "--simplify-merges")
         return self._graphs.get(key, {})
+
+    def _walk(self, paths: Iterable[str], *options: str) -> Graph:
+        # It fails in a clone that lacks old trees, which then has no history to tell.
+        listing = self._repository.git.ask(
+            "rev-list", "--parents", f"--max-count={_MOST_COMMITS}", *options, self._head,
+            "--", *(f":(literal){path}" for path in paths),
+        )  # fmt: skip
+        return {
+            commit: parents for commit, *parents in map(str.split, (listing or "").splitlines())
+        }
 
 
 def breaking_commit(

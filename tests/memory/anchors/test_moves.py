@@ -45,11 +45,22 @@ def test_code_that_is_cut_and_later_pasted_is_found_again(shop):
     assert shop.verdict(anchors[0]) == ("prices.py::total", None, None)
 
 
-def test_a_copy_does_not_hide_a_change_nor_a_trivial_twin_a_removal(shop):
+def test_a_twin_hides_neither_a_change_nor_a_removal(shop):
     shop.commit("Copy", {"copy.py": shop.cart})
-    total, size = shop.anchor("cart.py::total"), shop.anchor("cart.py::size")
+    total, add = shop.anchor("cart.py::total"), shop.anchor("cart.py::add")
     shop.write({"cart.py": shop.total.replace("EUR", "USD")})
-    assert [shop.state(anchor).change for anchor in (total, size)] == ["changed", "removed"]
+    assert [shop.state(anchor).change for anchor in (total, add)] == ["changed", "removed"]
+
+
+def test_a_name_that_came_and_went_in_a_merged_branch_is_followed(shop):
+    anchor = shop.anchor("cart.py::size")
+    shop.git("switch", "-qc", "topic")
+    shop.commit("Rename", {"cart.py": None, "brief.py": shop.cart})
+    shop.commit("Rename again", {"brief.py": None, "till.py": shop.cart})
+    guilty = shop.commit_edit("till.py", "return 0", "return 1")
+    shop.git("switch", "-q", "main")
+    shop.git("merge", "-q", "--no-ff", "topic")
+    assert shop.verdict(anchor) == ("till.py::Basket.size", "changed", guilty)
 
 
 def test_a_shallow_clone_with_crlf_follows_moves_too(shop, tmp_path):
