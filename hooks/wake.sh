@@ -40,6 +40,12 @@ devmem_wake() {
   } >>"$devmem_state/inbox/$$" || return 0
   # The worker also starts a session of its own, a moment later, where there is no setsid.
   if command -v setsid; then set -- setsid; else set --; fi
+  if [ "$devmem_hook" = pre-push ]; then
+    # It has nothing to do until the push is over, and starting Python would only slow that.
+    set -- "$@" /bin/sh -c 'n=0
+      while [ $((n += 1)) -lt 200 ] && kill -0 "$0" && sleep 0.05; do :; done
+      exec "$@"' "$PPID"
+  fi
   "$@" "$devmem_python" -E -P -X utf8 -m devmem.triggers.worker "$devmem_state" &
 } </dev/null >/dev/null 2>&1
 
