@@ -4,6 +4,7 @@ import re
 
 from devmem.records.build import SECTIONS, STATIC, SUMMARY, Build
 from devmem.render.folded import folded_section
+from devmem.render.inert import inert
 from devmem.render.markdown import code, text
 
 
@@ -18,8 +19,9 @@ def build_page(build: Build, number: int | None) -> str:
         writer,
         _origin(build),
     )
-    sections = build.sections | build.overlay
-    if folded := folded_section(build):
+    # Not only if it is fetched: a teammate's sections stay when we revise or rebase their build.
+    sections = {name: inert(body) for name, body in (build.sections | build.overlay).items()}
+    if folded := inert(folded_section(build)):
         sections[SUMMARY] = f"{sections.get(SUMMARY, '')}\n\n{folded}"
     body = "".join(f"\n## {name}\n\n{sections[name]}\n" for name in SECTIONS if name in sections)
     return f"# {text(data.title)}\n\n{' · '.join(filter(None, facts))}\n{body}"

@@ -10,7 +10,7 @@ _FENCED = re.compile(
     re.MULTILINE,
 )
 _INLINE = re.compile(
-    r"(?P<escaped>\\.)|(?P<span>(?P<ticks>`+)(?!`).{1,4000}?(?<!`)(?P=ticks)(?!`))"
+    r"(?P<escaped>\\.)|(?P<span>(?P<ticks>`+)(?!`).{1,1000}?(?<!`)(?P=ticks)(?!`))"
     r"|`+|<|\](?=[(\[:])|~(?=~~)"
 )
 _TABLE_RULE = re.compile(r"^(?=.*-)(?=.*[|:])[ \t>|:-]+$", re.MULTILINE)
