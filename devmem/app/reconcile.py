@@ -10,7 +10,7 @@ from msgspec import Struct
 from devmem.app.workspace import Workspace
 from devmem.base.errors import DevmemError
 from devmem.git.history import branch_tips, my_unpushed_commits, unreachable
-from devmem.git.reflog import Entry, fold_sizes, left_behind, read_reflog
+from devmem.git.reflog import Entry, added_at_stops, fold_sizes, left_behind, read_reflog
 from devmem.git.repository import Repository, is_rebasing
 from devmem.store.inbox import Letter, discard, read_inbox
 from devmem.store.numbers import read_numbers
@@ -71,11 +71,15 @@ def collect(workspace: Workspace) -> list[Letter]:
 def _true_rewrites(repository: Repository, letter: Letter) -> list[tuple[str, str]]:
     """Git also maps each commit that a rebase skipped or dropped, to whichever came before it."""
     limit, room = 3 * len(letter.rewritten) + _USUAL_READ, dict[str, int]()
+    reported, added = {new for _, new in letter.rewritten}, dict[str, str]()
     for head in repository.heads() if letter.rewritten else ():
-        for commit, size in fold_sizes(read_reflog(repository, head, limit)).items():
+        entries = read_reflog(repository, head, limit)
+        added |= added_at_stops(entries, reported)
+        for commit, size in fold_sizes(entries).items():
             room[commit] = max(size, room.get(commit, 0))
     seen, pairs = Counter[str](), []
-    for old, new in letter.rewritten:
+    for old, last in letter.rewritten:
+        new = last if old in added else added.get(last, last)
         seen[new] += 1
         pairs += [(old, new)] * (seen[new] <= room.get(new, limit))
     return pairs

@@ -1,7 +1,7 @@
 """A work tree's HEAD reflog, which shows the commits that were made in it."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import islice, pairwise
 
 from msgspec import Struct
@@ -17,6 +17,7 @@ _CREATION = re.compile(
     r"(commit( \([\w-]+\))?|cherry-pick|revert|am):(?! fast-forward$)"
     rf"|(merge|pull)\b{_TYPED}: Merge made by"
 )
+_EDIT_STOP = re.compile(rf"(rebase|pull)\b{_TYPED}(\(edit\):|: fast-forward$)")
 _ARRIVAL = re.compile(rf"{_TYPED}\((start|reset)\):|(checkout|reset):|.*: [Ff]ast-forward$")
 
 
@@ -60,6 +61,25 @@ def left_behind(entries: Sequence[Entry], index: int) -> str | None:
         elif entry.commit != then.commit:
             break
     return left
+
+
+def added_at_stops(entries: Sequence[Entry], reported: Collection[str]) -> dict[str, str]:
+    """Commits made on top of one that a rebase stopped to edit, each with that one.
+
+    Git reports the last of them as what the edited commit became, and so ends the stop.
+    """
+    added: dict[str, str] = {}
+    edited, is_on_top = None, False
+    for entry in reversed(entries):
+        if not entry.action.startswith("commit"):
+            edited, is_on_top = entry.commit if _EDIT_STOP.match(entry.action) else None, False
+        elif edited and entry.is_amend and not is_on_top:
+            edited = entry.commit
+        elif edited:
+            added[entry.commit], is_on_top = edited, True
+        if entry.commit in reported:
+            edited = None
+    return added
 
 
 def fold_sizes(entries: Sequence[Entry]) -> dict[str, int]:

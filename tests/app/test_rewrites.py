@@ -208,3 +208,24 @@ def test_gits_own_copying_of_notes_does_not_stand_in_for_a_build(repo):
 
     assert built(repo)["number"] == 1
     assert "wobbly" not in repo.note()
+
+
+@pytest.mark.parametrize(("onto", "amends"), [("HEAD~1", False), ("main", False), ("main", True)])
+def test_a_commit_added_at_an_edit_stop_inherits_nothing(repo, onto, amends):
+    repo.commit("Start", code("start"))
+    repo.git("checkout", "-qb", "topic")
+    prompted(repo, "cart")
+    repo.git("checkout", "-q", "main")
+    repo.commit("Move on", code("other"))
+    repo.git("checkout", "-q", "topic")
+    number = built(repo)["number"]
+
+    rebase(repo, onto, "edit")
+    if amends:
+        repo.git("commit", "-q", "--amend", "-m", "Add a trolley")
+    repo.commit("Add tax", code("tax"))
+    repo.git("rebase", "--continue")
+
+    added, edited = built(repo), repo.json("show", "HEAD~1")
+    assert (edited["number"], edited["prompt"]) == (number, "Please cartify")
+    assert (added["number"] != number, added["prompt"]) == (True, None)
