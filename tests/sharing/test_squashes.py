@@ -250,3 +250,17 @@ def test_the_ci_recipe_records_others_commits_and_leaves_squashes_their_branch(t
     pull(author)
     assert author.json("show", plain)["fetched"]
     assert "taxify" in author.json("show", squashed)["prompt"]
+
+
+def test_stacked_branches_that_were_pushed_together_are_each_found(team, author, host):
+    lower = author.work("cart")
+    author.git("checkout", "-qb", "upper")
+    upper = [author.work("tax"), author.work("fee")]
+    author.devmem("wait")
+    author.push("origin", "topic", "upper")
+    author.devmem("wait")
+
+    squashes = [squash(host), squash(host, "upper")]
+
+    clone = newcomer(team)
+    assert [clone.json("show", each)["folded"] for each in squashes] == [[lower], upper]
