@@ -1,8 +1,10 @@
-"""Takes withdrawn builds out of the views of every work tree, which may lie idle for long."""
+"""Takes withdrawn builds out of places that nothing else refreshes, such as idle work trees."""
 
 from devmem.app.views import refresh_views
 from devmem.app.workspace import Workspace
 from devmem.base.files import read_text, write_atomic
+from devmem.git.notes_ref import COPIES, remote_of_copy
+from devmem.git.remote import remote_names
 from devmem.git.repository import discover
 from devmem.store.view_folder import FOLDER
 
@@ -24,4 +26,10 @@ def forget_withdrawn(workspace: Workspace) -> None:
     for file in place.edits.glob("worktree-*/*.json"):
         if file.parent.name not in keys:
             file.unlink(missing_ok=True)
+    # A renamed or removed remote's notes would never be fetched again, nor collected.
+    repository = workspace.repository
+    names = remote_names(repository)
+    for ref in repository.refs(COPIES):
+        if remote_of_copy(ref) not in names:
+            repository.git.run("update-ref", "-d", ref)
     write_atomic(done, erasure)

@@ -34,12 +34,9 @@ def folded_sources(workspace: Workspace, earlier: Sequence[Build]) -> tuple[str,
 def is_same_change(build: Build, earlier: Sequence[Build]) -> bool:
     """Patch and message. The files count too: they differ if an exclusion has been added since."""
     new, old = build.data, earlier[0].data if len(earlier) == 1 else None
-    return bool(
-        old
-        and new.patch_id
-        and (new.patch_id, new.message_id) == (old.patch_id, old.message_id)
-        and (new.files == old.files or old.withdrawn)
-    )
+    if old is None or not new.is_copy_of(old):
+        return False
+    return old.withdrawn or (new.patch_id, new.files) == (old.patch_id, old.files)
 
 
 def carried_over(

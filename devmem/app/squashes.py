@@ -9,6 +9,7 @@ from hashlib import sha256
 from msgspec import Struct
 
 from devmem.app.failures import reporting
+from devmem.app.forgetting import forget_withdrawn
 from devmem.app.views import refresh_views
 from devmem.app.workspace import Workspace
 from devmem.base.locks import lock, try_lock
@@ -31,9 +32,12 @@ class _Searched(Struct, frozen=True):
 
 def follow_up(workspace: Workspace, patience: float = 0, deadline: float = math.inf) -> bool:
     """After commits or notes have come. False if another process is at it, or time ran out."""
+    is_done = True
     with reporting(workspace.place, "squashes"):
-        return _follow_squashes(workspace, patience, deadline)
-    return True
+        is_done = _follow_squashes(workspace, patience, deadline)
+    with reporting(workspace.place, "withdrawals"):
+        forget_withdrawn(workspace)
+    return is_done
 
 
 def _follow_squashes(workspace: Workspace, patience: float, deadline: float) -> bool:

@@ -9,12 +9,13 @@ from devmem.app.static_build import examine, store
 from devmem.app.workspace import Workspace
 from devmem.base.locks import lock
 from devmem.git.history import read_commits
-from devmem.git.notes_ref import note_blobs
+from devmem.git.notes_ref import COPIES, note_blobs, remote_of_copy
 from devmem.git.objects import Objects
+from devmem.git.remote import remote_names
 from devmem.records.build import FORMAT, STATIC, BuildData
+from devmem.sharing.relatives import relatives
 from devmem.store.catalog import read_catalog
 from devmem.store.journal import log
-from devmem.store.numbers import read_numbers
 from devmem.store.queue import edit_queue
 
 
@@ -23,45 +24,41 @@ class Withdrawal(Struct, frozen=True):
     related: list[str]
     """Earlier versions, copies and folded commits, whose builds say the same."""
     same_prompt: list[str]
-    """Later commits that took over its prompt. Their builds stay."""
+    """Other commits that have one of their prompts. Their builds stay."""
     is_done: bool
     remote: str | None
     copy_of_remote: str | None
     """Our ref for the remote's notes, if those hold one of these builds."""
+    other_remotes: list[str]
+    """Those that had one of them when we last looked."""
 
 
 def plan_withdrawal(workspace: Workspace, commit: str) -> Withdrawal:
     repository, place = workspace.repository, workspace.place
-    catalog, numbers = read_catalog(repository, place), read_numbers(place)
-    builds, card = catalog.builds(), catalog.cards.get(commit)
-    own = card.data if card else None
-    versions = [each for each in numbers if numbers[each] == numbers.get(commit)]
-    related = [*versions[: versions.index(commit)]] if versions else []
-    related += [
-        each
-        for each, data in builds.items()
-        if own and own.patch_id
-        and (data.patch_id, data.message_id) == (own.patch_id, own.message_id)
-    ]  # fmt: skip
-    related += workspace.builds.folds.sources(commit)
-    related = [each for each in dict.fromkeys(related) if each in builds and each != commit]
+    builds = read_catalog(repository, place).builds()
+    with Objects(repository) as objects:
+        own = _known(workspace, objects, commit)
+    related = relatives(place, builds, [own])
+    going = {commit, *related}
+    prompts = {builds[each].prompt for each in going if each in builds} - {""}
     # A note that is derived is made again without what was withdrawn.
     same_prompt = [
         each
         for each, data in builds.items()
-        if own and own.prompt and own.prompt in data.prompt
-        and each not in (commit, *related) and not data.derived_from
-    ]  # fmt: skip
-    ends = remote_ends(workspace)
-    tip = repository.resolve(ends[1].notes_ref) if ends else None
-    is_published = bool(tip and note_blobs(repository, tip).keys() & {commit, *related})
+        if each not in going and not data.derived_from and any(p in data.prompt for p in prompts)
+    ]
+    ends, copies = remote_ends(workspace), repository.refs(COPIES)
+    remote, copy = (ends[1].name, ends[1].notes_ref) if ends else (None, None)
+    holding = [ref for ref, tip in copies.items() if note_blobs(repository, tip).keys() & going]
+    names = set(map(remote_of_copy, holding))
     return Withdrawal(
         commit=commit,
         related=related,
         same_prompt=same_prompt,
-        is_done=bool(own and own.withdrawn and not related),
-        remote=ends[1].name if ends else None,
-        copy_of_remote=ends[1].notes_ref if ends and is_published else None,
+        is_done=own.withdrawn and not related,
+        remote=remote,
+        copy_of_remote=copy if copy in holding else None,
+        other_remotes=[name for name in remote_names(repository) if name in names - {remote}],
     )
 
 

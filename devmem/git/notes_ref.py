@@ -10,6 +10,8 @@ from devmem.git.repository import Repository
 from devmem.git.trees import PLAIN_DIFF
 
 NOTES_REF = "refs/notes/devmem"
+COPIES = "refs/devmem/"
+"""Under each remote's name, its notes as we last saw them."""
 _RETRY_SECONDS = 30
 _RETRIES_IN_PLACE = 6
 _RAW_CHANGE = re.compile(r":(\d+) (\d+) (\w+) (\w+) \w\0([^\0]*)\0")
@@ -22,6 +24,10 @@ Notes = Mapping[str, str | bytes | None]
 
 def notes_tip(repository: Repository) -> str | None:
     return repository.resolve(NOTES_REF)
+
+
+def remote_of_copy(ref: str) -> str:
+    return ref.removeprefix(COPIES).rpartition("/")[0]
 
 
 def note_blob(objects: Objects, commit: str) -> str | None:
@@ -91,7 +97,7 @@ def drop_history(repository: Repository) -> None:
 
 def delete_notes(repository: Repository) -> None:
     """With our copies of remotes' notes."""
-    for ref in repository.refs(NOTES_REF, "refs/devmem/"):
+    for ref in repository.refs(NOTES_REF, COPIES):
         repository.git.run("update-ref", "-d", ref)
 
 

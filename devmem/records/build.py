@@ -118,6 +118,12 @@ class BuildData(Struct, frozen=True, omit_defaults=True):
         ids = ("patch_id", "lines_id", "message_id", "branch_patch_id")
         return {name: getattr(self, name) for name in (*ids, "forks", "behind", "rewrites")}
 
+    def is_copy_of(self, other: "BuildData") -> bool:
+        """The same message and changed lines, whatever stands around those."""
+        return self.message_id == other.message_id and (
+            self.patch_id == other.patch_id != "" or self.lines_id == other.lines_id != ""
+        )
+
     def tombstone(self) -> "Build":
         data = BuildData(FORMAT, self.commit, self.revision + 1, STATIC, True, **self.identity)
         return Build(data, {})

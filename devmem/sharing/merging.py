@@ -9,7 +9,9 @@ from devmem.git.objects import Objects
 from devmem.git.remote import Remote
 from devmem.records.build import Build
 from devmem.render.build_page import with_heading
+from devmem.sharing.relatives import relatives
 from devmem.store.builds import Builds
+from devmem.store.catalog import read_catalog
 from devmem.store.note_format import NewerNoteError, UnreadableNoteError
 from devmem.store.place import Place
 
@@ -50,10 +52,14 @@ def merge_notes(remote: Remote, place: Place) -> Merged:
                 revised.append(with_heading(builds.with_overlay(both)))
             elif is_theirs:
                 taken[commit] = their_blob
-                withdrawn += [commit] * (theirs.data.withdrawn and not ours.data.withdrawn)
+                withdrawn += [theirs.data] * (theirs.data.withdrawn and not ours.data.withdrawn)
+        # Whoever withdrew a build may not have known of our rebased or earlier versions of it.
+        known = read_catalog(repository, place).builds() if withdrawn else {}
+        related = relatives(place, known, withdrawn) if withdrawn else []
+        tombstones = [with_heading(known[commit].tombstone()) for commit in related]
         if revised or taken:
-            builds.save(revised, taken)
-            builds.erase(withdrawn)
+            builds.save([*revised, *tombstones], taken)
+            builds.erase([*(data.commit for data in withdrawn), *related])
     return Merged(len(taken) + len(revised), unreadable)
 
 

@@ -1,6 +1,7 @@
 """A view that a person may edit: the brain or the changelog. Needs the views lock."""
 
 import re
+from collections.abc import Iterable
 from hashlib import sha256
 
 from msgspec import Struct
@@ -18,7 +19,7 @@ _VERSIONS_KEPT = 200
 
 
 class _Step(Struct, frozen=True, array_like=True):
-    """From one written version to the next."""
+    """From one written version to the next. Lines are marks, so that a withdrawn one is gone."""
 
     version: str
     gained: list[str]
@@ -52,7 +53,7 @@ def write_editable(
     steps = written.steps if written else []
     if written and written.text != text:
         old, new = set(to_lines(written.text)), set(to_lines(text))
-        step = _Step(_version(written.text), sorted(new - old), sorted(old - new))
+        step = _Step(_version(written.text), _marks(new - old), _marks(old - new))
         steps = [*steps, step][-_VERSIONS_KEPT:]
     # First the record: if we die after it, the file is only an older version that we know.
     dump(record, _Written(generated, text, shown, steps))
@@ -80,14 +81,14 @@ def _edits_in(page: str, written: _Written) -> list[Edit] | None:
     versions = [step.version for step in written.steps]
     is_old = version in versions and version != _version(written.text)
     since = written.steps[len(versions) - 1 - versions[::-1].index(version) :] if is_old else []
-    theirs = {line for edit in written.edits for line in (*edit.added, *edit.removed)}
+    theirs = {_mark(line) for edit in written.edits for line in (*edit.added, *edit.removed)}
     unseen = {line for step in since for line in step.gained} - theirs
-    outdated = {line for step in since for line in step.lost} - theirs - {""}
+    outdated = {line for step in since for line in step.lost} - theirs - {_mark("")}
     edits = (
         replace(
             edit,
-            removed=tuple(line for line in edit.removed if line not in unseen),
-            added=_masked([line for line in edit.added if line not in outdated]),
+            removed=tuple(line for line in edit.removed if _mark(line) not in unseen),
+            added=_masked([line for line in edit.added if _mark(line) not in outdated]),
         )
         for edit in find_edits(written.generated, text)
     )
@@ -96,6 +97,14 @@ def _edits_in(page: str, written: _Written) -> list[Edit] | None:
 
 def _masked(lines: list[str]) -> tuple[str, ...]:
     return tuple(redact("\n".join(lines)).text.split("\n")) if any(lines) else ()
+
+
+def _marks(lines: Iterable[str]) -> list[str]:
+    return sorted(map(_mark, lines))
+
+
+def _mark(line: str) -> str:
+    return sha256(line.encode(errors="replace")).hexdigest()[:16]
 
 
 def _version(text: str) -> str:

@@ -1,6 +1,9 @@
+import json
+
 import pytest
 
-from tests.sharing.team import every_object, note_blobs, over_both
+from tests.sharing.team import Clone, every_object, note_blobs, over_both
+from tests.support.model_server import Reply
 from tests.support.repo import NOTES
 
 PRIVATE = "Sell to Xylophone"
@@ -142,3 +145,78 @@ def test_a_withdrawn_build_leaves_the_squash_of_its_branch(team, home, target):
         assert third.json("show", squashed)["folded"] == [kept]
     else:
         assert is_withdrawn(third, squashed)
+
+
+def test_the_earlier_versions_of_a_folded_commit_go_too(team, home):
+    first = team.clone("first", branch="topic")
+    first.work("tax")
+    prompted(first)
+    first.git("commit", "-q", "--amend", "-m", "Add a trolley")
+    first.git("reset", "-q", "--soft", "main")
+    first.commit("Add both")
+
+    assert first.json("redact", "HEAD", "--yes")["same_prompt"] == []
+
+    assert not holds_it(first, home)
+
+
+def test_a_withdrawal_takes_the_copy_that_only_a_teammate_has(team, home):
+    first = team.clone("first", branch="topic")
+    commit = prompted(first)
+    first.push()
+    first.settle()
+    second = team.clone("second")
+    second.publish("tax")
+    first.git("pull", "-q", "--rebase", "origin", "main")
+    first.devmem("wait")
+
+    second.devmem("redact", commit, "--yes")
+    second.devmem("sync")
+    first.push("-f", "origin", "HEAD")
+
+    assert not holds_it(first, home)
+    assert PRIVATE not in team.remote.note(first.head())
+
+
+def test_a_models_words_leave_every_work_tree(team, home, server, tmp_path):
+    first, linked, gone = team.clone("first"), Clone(tmp_path / "linked"), tmp_path / "gone"
+    answer = {"summary": {"account": "A cart."}, "changelog": {"group": "Added", "text": PRIVATE}}
+    server.respond = lambda _: Reply(json.dumps(answer))
+    first.use_model(server)
+    first.work("cart")
+    first.devmem("wait")
+    for path in (linked.path, gone):
+        first.git("worktree", "add", "-q", str(path))
+        assert PRIVATE in Clone(path).devmem("show", "changelog").stdout
+    first.settle()
+    first.git("worktree", "remove", "--force", str(gone))
+
+    first.devmem("redact", "HEAD", "--yes")
+
+    assert not holds_it(first, home)
+    assert all(PRIVATE not in file.read_text() for file in linked.path.glob(".devmemory/*"))
+
+
+def test_it_names_another_remote_that_has_the_build_and_drops_a_renamed_ones_copy(team):
+    commit = team.clone("first").publish("cart")
+    second = team.clone("second", install=None)
+    second.devmem("sync")
+    second.git("remote", "rename", "origin", "upstream")
+    second.devmem("sync", "upstream", "--fetch-only")
+
+    assert "`devmem sync upstream`" in second.devmem("redact", commit, "--yes").stdout
+    assert "refs/devmem/origin" not in second.git("for-each-ref")
+
+
+def test_a_rebase_onto_a_change_nearby_does_not_bring_it_back(team):
+    first = team.clone("first")
+    first.commit("List", {"list.txt": "a\nb\nc\nd\n"})
+    first.git("checkout", "-qb", "topic")
+    first.commit("Extend", {"list.txt": "a\nb\nc\nd\ne\n"})
+    first.devmem("redact", "HEAD", "--yes")
+    first.git("checkout", "-q", "main")
+    first.commit("Shout", {"list.txt": "a\nB\nc\nd\n"})
+
+    first.git("rebase", "-q", "main", "topic")
+
+    assert is_withdrawn(first, "HEAD")

@@ -14,8 +14,7 @@ from devmem.app.showing import find_commit
 from devmem.app.withdrawing import Withdrawal, plan_withdrawal, withdraw
 from devmem.app.workspace import open_workspace
 from devmem.base.errors import DevmemError, UsageError
-from devmem.cli.output import is_interactive, print_json, say
-from devmem.cli.wizard import confirm
+from devmem.cli.output import confirm, is_interactive, print_json, say
 from devmem.git.notes_ref import NOTES_REF
 
 EXAMPLES = """\
@@ -58,6 +57,8 @@ def _say_what_stays(plan: Withdrawal) -> None:
     if plan.same_prompt:
         say(f"Its prompt is also in {_short(plan.same_prompt)}. Redact each to withdraw that too.")
     say("The commit keeps its message and its diff. If they hold a secret, replace the secret.")
+    for name in plan.other_remotes:
+        say(f"The build is on {name}. `devmem sync {name}` withdraws it there, if you may push.")
     if command := _purge_command(plan):
         say(
             "The build was published. Other clones drop it once you and they have synced, but its "
