@@ -33,9 +33,11 @@ def run(arguments: Namespace) -> None:
     )
     if arguments.json:
         print_json(synced)
-    elif synced.fetched or synced.published:
+    elif synced.fetched:
         published = f", and published {synced.published:,}" if synced.published else ""
         say(f"Fetched {counted(synced.fetched, 'build')} from {synced.remote}{published}.")
+    elif synced.published:
+        say(f"Published {counted(synced.published, 'build')} to {synced.remote}.")
     elif not synced.error:
         say(f"Up to date with {synced.remote}.")
     for reason in synced.unreadable[:_NAMED_NOTES]:
