@@ -1,0 +1,1 @@
+"""The coding agents: their hook payloads, settings and skill files."""

@@ -1,0 +1,35 @@
+"""From an agent's payload to recall or capture, and back to its reply."""
+
+import os
+
+import msgspec
+
+from devmem.base.errors import UsageError
+from devmem.integrations.agents.payloads import EVENT_NAMES, LARGEST_PAYLOAD, read_event
+
+
+def handle(name: str, job: str) -> str:
+    agent = next((each for each in EVENT_NAMES if each == name), None)
+    if agent is None or job not in ("recall", "capture"):
+        raise UsageError(f"It takes one of {', '.join(EVENT_NAMES)}, then recall or capture.")
+    event = read_event(agent, _standard_input())
+    if event is None:
+        return ""
+    if job == "capture":
+        from devmem.app.capture.handling import capture
+
+        capture(event)
+        return ""
+    from devmem.app.recall.handling import recall
+
+    context = recall(event)
+    reply = {"hookSpecificOutput": {"hookEventName": event.name, "additionalContext": context}}
+    return msgspec.json.encode(reply).decode() if context else ""
+
+
+def _standard_input() -> bytes:
+    """All is read, or the client would see a broken pipe. Only what may be used is kept."""
+    kept = bytearray()
+    while block := os.read(0, 1 << 20):
+        kept += block if len(kept) <= LARGEST_PAYLOAD else b""
+    return bytes(kept)

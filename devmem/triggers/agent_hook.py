@@ -1,0 +1,57 @@
+"""`devmem-agent-hook AGENT recall|capture`. Whatever happens, it exits 0 in time, and never blocks."""
+
+import os
+import sys
+from _thread import allocate_lock, start_new_thread
+from contextlib import suppress
+
+_DEFAULT_TIMEOUT_MS = 1000
+
+
+def main() -> None:
+    """The work is in a second thread, so that no lock, pipe or slow disk can keep this one."""
+    finished, replies = allocate_lock(), list[str]()
+    agent, job = [*sys.argv[1:], "", ""][:2]
+
+    def work() -> None:
+        try:
+            replies.append(_reply(agent, job))
+        except BaseException as error:
+            _note_fault(agent, job, error)
+        finally:
+            finished.release()
+
+    if os.environ.get("DEVMEM_DISABLE", "0") in ("0", "false", ""):
+        finished.acquire()
+        start_new_thread(work, ())
+        if not finished.acquire(timeout=_timeout()):
+            _note_fault(agent, job, TimeoutError("it ran out of time"))
+    with suppress(OSError):
+        os.write(1, "".join(replies[:1]).encode())
+    os._exit(0)
+
+
+def _reply(agent: str, job: str) -> str:
+    import gc
+
+    gc.disable()  # there is no garbage worth its time
+    from devmem.triggers.agent_events import handle
+
+    return handle(agent, job)
+
+
+def _note_fault(agent: str, job: str, error: BaseException) -> None:
+    with suppress(Exception):
+        from devmem.store.hook_faults import note_fault
+
+        note_fault(f"{agent} {job}", error)
+
+
+def _timeout() -> float:
+    given = os.environ.get("DEVMEM_HOOK_TIMEOUT_MS", "").strip()
+    is_number = given.isascii() and given.isdigit() and len(given) < 9
+    return (int(given) if is_number else _DEFAULT_TIMEOUT_MS) / 1000
+
+
+if __name__ == "__main__":
+    main()
