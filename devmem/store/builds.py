@@ -84,6 +84,10 @@ class Builds:
         notes: dict[str, bytes] = {}
         for build, heading in builds:
             commit = build.data.commit
+            # It may have been withdrawn while this build was being made.
+            if not build.data.withdrawn and (tombstone := self._tombstone(commit)):
+                notes[commit] = tombstone
+                continue
             notes[commit] = write_note(build, heading)
             overlay = self._place.overlays / f"{commit}.md"
             if build.overlay:
@@ -149,6 +153,12 @@ class Builds:
             return not isinstance(error, NewerNoteError)
         # At a tie ours comes back, for the next merge to choose between the two.
         return found is None or (kept != found and kept.rank >= found.rank)
+
+    def _tombstone(self, commit: str) -> bytes | None:
+        copy = self._copy(commit)
+        with suppress(UnreadableNoteError):
+            return copy if read_note(copy, commit).data.withdrawn else None
+        return None
 
     def _copy(self, commit: str) -> bytes | None:
         with suppress(FileNotFoundError):

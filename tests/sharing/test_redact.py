@@ -2,6 +2,9 @@ import json
 
 import pytest
 
+from devmem.app.static_build import store
+from devmem.app.workspace import open_workspace
+from devmem.git.objects import Objects
 from tests.sharing.team import Clone, every_object, note_blobs, over_both
 from tests.support.model_server import Reply
 from tests.support.repo import NOTES
@@ -220,3 +223,18 @@ def test_a_rebase_onto_a_change_nearby_does_not_bring_it_back(team):
     first.git("rebase", "-q", "main", "topic")
 
     assert is_withdrawn(first, "HEAD")
+
+
+def test_a_build_that_was_under_way_does_not_replace_the_tombstone(team, home):
+    first = team.clone("first")
+    commit = prompted(first)
+    workspace = open_workspace(first.path)
+    with Objects(workspace.repository) as objects:
+        under_way = workspace.builds.find(objects, commit)
+    first.devmem("redact", commit, "--yes")
+    first.settle()
+
+    store(workspace, [under_way])
+
+    assert is_withdrawn(first, commit)
+    assert not holds_it(first, home)
