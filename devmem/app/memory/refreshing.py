@@ -39,11 +39,12 @@ def refresh(
     space: Space, index: MemoryIndex, *, find_sources: bool = False, team_only: bool = False
 ) -> Changes:
     """`team_only` leaves atoms as they are, since finding them needs settings that are sound."""
+    # Before the listing, or a file that another process adds in between would count as removed.
+    known = index.stamps()
     files, now = dict(memory_files(space)), time.time_ns()
     for source in _known_sources(index) if team_only else _sources(space, index, find_sources):
         with suppress(OSError):
             files[source.path] = stamp_of(Path(source.path).stat(), now), source
-    known = index.stamps()
     changed = {
         path: file for path, file in files.items() if not file[0] or file[0] != known.get(path)
     }
