@@ -38,7 +38,7 @@ def parse_file(content: bytes, key: str, scope: MemoryScope) -> Parsed:
             raise UnicodeError
         front, body = _split(text)
         fields = _fields(front)
-        if problem := text_problem(body) or (_CONFLICT.search(front) and "has conflict markers"):
+        if problem := text_problem(body.rstrip()):
             raise DevmemError(problem)
     except UnicodeError:
         return Parsed(None, ("is not UTF-8 text",))

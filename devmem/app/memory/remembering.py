@@ -45,10 +45,10 @@ def remember(space: Space, wish: Memory) -> Remembered:
 
 
 def checked(wish: Memory) -> Memory:
-    if problem := text_problem(wish.text):
-        raise DevmemError(f"Nothing was stored: the text {problem}.")
     whole = wish.text.encode(errors="replace").decode().replace("\r\n", "\n")
     text, tags = printable(whole).strip("\ufeff").strip(), tuple(map(printable, wish.tags))
+    if problem := text_problem(text):
+        raise DevmemError(f"Nothing was stored: the text {problem}.")
     if len(tags) > _MOST_TAGS or any(len(tag) > _LONGEST_TAG for tag in tags):
         raise DevmemError(f"A memory takes {_MOST_TAGS} tags, of {_LONGEST_TAG} characters each.")
     if len(wish.anchors) > _MOST_ANCHORS:

@@ -15,7 +15,7 @@ from devmem.app.memory.space import Space
 from devmem.base.errors import DevmemError
 from devmem.base.files import read_text, write_atomic
 from devmem.base.locks import lock
-from devmem.memory.file_format import file_text
+from devmem.memory.file_format import file_text, parse_file
 from devmem.memory.keys import digest_of, folded
 from devmem.records.memory import Entry, Memory, MemoryScope
 from devmem.store.view_folder import ViewFolder
@@ -37,6 +37,11 @@ def save(library: Library, memory: Memory, replaces: Entry | None = None) -> Ent
     space, scope = library.space, memory.scope
     file = Path(replaces.file) if replaces else space.folders()[scope] / f"{memory.key}.md"
     text = file_text(_dated(memory, replaces), (read_text(file) or "") if replaces else "")
+    if (read := parse_file(text.encode(), memory.key, scope)).memory is None:
+        raise DevmemError(
+            f"Nothing was stored: {space.cite(str(file))} would then be a file that "
+            f"{read.problems[0]}. Edit it by hand."
+        )
     written = {file: Shelved(scope)}
     removed: list[str] = []
     if replaces and replaces.digest != digest_of(memory.text):
