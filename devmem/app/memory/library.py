@@ -7,7 +7,14 @@ from contextlib import closing, suppress
 from functools import cached_property
 from typing import TypeVar
 
-from devmem.app.memory.refreshing import Shelved, linked_folder, refresh, reindex, stamp_of
+from devmem.app.memory.refreshing import (
+    Shelved,
+    is_passed_over,
+    linked_folder,
+    refresh,
+    reindex,
+    stamp_of,
+)
 from devmem.app.memory.space import Space
 from devmem.base.errors import DevmemError
 from devmem.memory.ageing import is_expired
@@ -153,7 +160,8 @@ def recall(space: Space, key: str, scope: MemoryScope | None) -> Shown:
             file = folder / f"{key}.md"
             if scope not in (None, each):
                 continue
-            if file.parent != folder or (each == "team" and linked_folder(folder)):
+            is_listed = file.parent == folder and not is_passed_over(file.name.lower())
+            if not is_listed or (each == "team" and linked_folder(folder)):
                 break
             with suppress(OSError, ValueError):
                 path, stamp = str(file), stamp_of(file.lstat(), time.time_ns())

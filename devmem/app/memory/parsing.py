@@ -26,7 +26,7 @@ def with_memories(
     for start in range(0, len(paths), _SCANNED_TOGETHER):
         batch = paths[start : start + _SCANNED_TOGETHER]
         # Secrets are rare, and one scan of many files costs little more than a scan of one.
-        is_clean = not redact("\n\n".join(to_text(files[path][2]) for path in batch)).secrets
+        is_clean = not redact("\n\n".join(_as_shown(files[path][2]) for path in batch)).secrets
         read |= {path: _read(space, Path(path), *files[path], is_clean) for path in batch}
     return read
 
@@ -35,15 +35,13 @@ def _read(
     space: Space, path: Path, file: Indexed, place: Shelved, content: bytes, is_clean: bool
 ) -> Indexed:
     key = path.stem.rpartition("@")[0] if place.kind == "revision" else path.stem
-    parsed = parse_file(content, printable(key.encode(errors="replace").decode()), place.scope)
-    found = () if is_clean else redact(to_text(content)).secrets
-    remarks = Remarks(parsed.problems, tuple((each.line, each.label) for each in found))
-    if parsed.memory is None:
-        return replace(file, entries={}, remarks=remarks)
-    if found:
-        masked = redact(to_text(content)).text.encode()
-        parsed = parse_file(masked, parsed.memory.key, place.scope)
-    memory = parsed.memory
+    key, found = printable(key).replace("\n", " "), tuple[tuple[int, str], ...]()
+    # Masked before it is parsed, since a problem may quote a value.
+    if not is_clean and (redacted := redact(_as_shown(content))).secrets:
+        found = tuple((each.line, each.label) for each in redacted.secrets)
+        content = redacted.text.encode()
+    parsed = parse_file(content, key, place.scope)
+    memory, remarks = parsed.memory, Remarks(parsed.problems, found)
     if memory is None:
         return replace(file, entries={}, remarks=remarks)
     date = memory.updated or memory.created
@@ -62,6 +60,11 @@ def _read(
             file = Indexed(UNSETTLED, "")
     entry = Entry(place.kind, memory, digest_of(memory.text), str(path), moment)
     return replace(file, entries={folded(entry.id): entry}, remarks=remarks)
+
+
+def _as_shown(content: bytes) -> str:
+    """A colour code in the middle of a secret would hide it from the scan, and not from the eye."""
+    return printable(to_text(content).replace("\r\n", "\n").replace("\r", "\n"))
 
 
 def _last_commit(repository: Repository, name: str) -> tuple[str, int] | None:

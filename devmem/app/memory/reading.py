@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from hashlib import sha256
 from pathlib import Path
+from stat import S_ISREG
 
 from devmem.app.memory.refreshing import Files, Shelved
 from devmem.app.memory.space import Space
@@ -50,6 +51,10 @@ def _content(file: Path, what: Shelved | Source) -> bytes:
             raise OSError("it is a symbolic link, which devmem does not follow")
         if file.is_dir():
             raise OSError("it is a folder, and memories must lie beside it")
+        if "\ufffd" in file.name and not file.exists():
+            raise OSError("its name is not UTF-8")
+        if not S_ISREG(file.stat().st_mode):  # opening a pipe would wait for ever
+            raise OSError("it is not a plain file")
         if file.stat().st_size > _LARGEST_MEMORY_FILE:
             raise OSError(f"it is over {_LARGEST_MEMORY_FILE >> 10} KB")
     with file.open("rb") as opened:

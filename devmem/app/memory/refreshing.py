@@ -12,6 +12,7 @@ from msgspec import Struct
 
 from devmem.app.memory.space import Space
 from devmem.base.settings import TEAM_FILE
+from devmem.base.text import to_text
 from devmem.records.memory import MemoryScope, Source
 from devmem.search.database import fact, set_fact
 from devmem.search.memory_index import Indexed, MemoryIndex
@@ -78,6 +79,10 @@ def memory_files(space: Space) -> Iterator[tuple[str, tuple[int, Shelved | Sourc
                 yield path, (stamp, place)
 
 
+def is_passed_over(lowered_name: str) -> bool:
+    return lowered_name[0] == "." or lowered_name == "readme.md"
+
+
 def linked_folder(team: Path) -> Path | None:
     """A clone may hold a link in its place, which must lead no read or write elsewhere."""
     return next((folder for folder in (team.parent, team) if folder.is_symlink()), None)
@@ -96,9 +101,11 @@ def _listing(folder: Path | None, now: int) -> list[tuple[str, int]]:
     with suppress(FileNotFoundError, NotADirectoryError), os.scandir(folder or "") as found:
         for file in found:
             name = file.name.lower()
-            if (name.endswith(".md") or file.is_dir()) and name[0] != "." and name != "readme.md":
+            if (name.endswith(".md") or file.is_dir()) and not is_passed_over(name):
+                # The index cannot hold a name that is not UTF-8.
+                path = file.path if name.isascii() else to_text(os.fsencode(file.path))
                 try:  # noqa: SIM105 (suppress costs as much as the stat)
-                    stamps.append((file.path, stamp_of(file.stat(follow_symlinks=False), now)))
+                    stamps.append((path, stamp_of(file.stat(follow_symlinks=False), now)))
                 except FileNotFoundError:
                     pass
     return stamps
