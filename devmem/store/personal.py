@@ -34,7 +34,7 @@ def bury(shelf: Path, digests: Iterable[str]) -> None:
 
 
 def unbury(shelf: Path, digest: str) -> None:
-    with suppress(FileNotFoundError):
+    with suppress(OSError):  # it hides only atoms and trailers, so no write need fail for it
         (shelf / "forgotten" / f"{digest}.json").unlink()
 
 
@@ -49,6 +49,6 @@ def save_review(home: Path, relation: str, review: Review) -> None:
 
 
 def _names(folder: Path) -> list[str]:
-    with suppress(FileNotFoundError):
+    with suppress(FileNotFoundError, NotADirectoryError):
         return [name[:-5] for name in os.listdir(folder) if name.endswith(".json")]  # noqa: PTH208
     return []

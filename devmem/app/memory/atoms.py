@@ -10,11 +10,13 @@ from devmem.records.memory import Entry, Memory, Source
 from devmem.search.memory_index import Indexed, Remarks
 
 
-def with_atoms(file: Indexed, source: Source) -> Indexed:
+def with_atoms(file: Indexed, source: Source, forgotten: set[str]) -> Indexed:
     reading, written = read_source(source), Path(source.path).stat().st_mtime
     entries: dict[str, Entry] = {}
     for atom in reading.atoms:
         digest = digest_of(atom.text)
+        if digest in forgotten:
+            continue
         # Not by its lines, so that it keeps its id while the file grows around it.
         name = f"atom-{digest_of(f'{source.path} {digest}')[:10]}"
         memory = Memory(name, atom.text, source.scope, atom.type)

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from devmem.app.memory.library import Library
 from devmem.app.memory.remembering import checked, put
 from devmem.app.memory.space import Space
-from devmem.app.memory.writing import editing, remove, revisions_of, save
+from devmem.app.memory.writing import editing, if_home_allows, remove, revisions_of, save
 from devmem.base.errors import DevmemError
 from devmem.memory.keys import digest_of, folded
 from devmem.records.memory import Anchor, Entry, Memory, MemoryScope, Shown
@@ -89,10 +89,11 @@ def forget(space: Space, seen: Entry) -> None:
     scope = seen.memory.scope
 
     def erase(library: Library) -> None:
-        entries = [*(revisions_of(library, seen) if seen.kind == "memory" else ()), seen]
-        bury(space.writable_shelf(scope), [entry.digest for entry in entries])
-        if seen.kind != "atom":
-            remove(library, entries)
+        earlier = revisions_of(library, _unchanged(library, seen)) if seen.kind == "memory" else []
+        with if_home_allows(scope):
+            bury(space.writable_shelf(scope), [entry.digest for entry in (*earlier, seen)])
+            remove(library, earlier)
+        remove(library, [seen])
 
     editing(space, [scope], erase)
 

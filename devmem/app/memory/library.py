@@ -1,5 +1,6 @@
 """All that is remembered here, as it stands now: what is current, hidden or stale."""
 
+import os
 import sqlite3
 import time
 from collections.abc import Callable, Iterable, Sequence
@@ -22,7 +23,7 @@ from devmem.memory.keys import folded
 from devmem.records.memory import SCOPES, Entry, MemoryScope, Shown, Standing
 from devmem.search.database import with_index
 from devmem.search.memory_index import SCHEMA, MemoryIndex
-from devmem.store.personal import Review, forgotten, read_reviews
+from devmem.store.personal import Review, read_reviews
 
 T = TypeVar("T")
 _VERSION = "1"
@@ -64,7 +65,7 @@ class Library:
         )  # fmt: skip
 
     def exists(self, entry: Entry) -> bool:
-        """The index also has atoms that were forgotten, and revisions of what a teammate forgot."""
+        """The index may have atoms forgotten elsewhere, and revisions that a teammate forgot."""
         if entry.kind == "revision":
             name, scope = folded(entry.memory.key), entry.memory.scope
             return bool(self.index.entries(name=name, scope=scope, kind="memory"))
@@ -114,8 +115,7 @@ class Library:
 
     @cached_property
     def tombstones(self) -> set[str]:
-        shelves = filter(None, [self.space.shelf("global"), self.space.shelf("project")])
-        return {digest for shelf in shelves for digest in forgotten(shelf)}
+        return self.space.tombstones()
 
     @cached_property
     def _losers(self) -> set[str]:
@@ -186,7 +186,7 @@ def _can_keep_index(space: Space) -> bool:
         (space.cache / "used").touch()
     except OSError:
         return False
-    return True
+    return os.access(space.cache, os.W_OK)  # an owner may touch a file that is read-only
 
 
 def _precedence(entry: Entry, typed: str = "") -> tuple[int, bool, str]:

@@ -35,7 +35,7 @@ def read_files(space: Space, files: Files, hashes: Mapping[str, str]) -> dict[st
         if isinstance(what, Source):
             from devmem.app.memory.atoms import with_atoms
 
-            read[path] = with_atoms(file, what)
+            read[path] = with_atoms(file, what, space.tombstones())
         else:
             memories[path] = file, what, content
     if memories:

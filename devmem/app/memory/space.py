@@ -11,6 +11,7 @@ from devmem.base.paths import home
 from devmem.base.settings import check_layer, read_object
 from devmem.git.repository import NoRepositoryError, Repository, discover
 from devmem.records.memory import SCOPES, MemoryScope
+from devmem.store.personal import forgotten
 from devmem.store.projects import Projects
 
 TEAM_FOLDER = ".devmemory/memory"
@@ -49,6 +50,10 @@ class Space:
 
     def folders(self) -> dict[MemoryScope, Path]:
         return {scope: folder for scope in SCOPES if (folder := self.folder(scope))}
+
+    def tombstones(self) -> set[str]:
+        shelves = filter(None, [self.shelf("global"), self.shelf("project")])
+        return {digest for shelf in shelves for digest in forgotten(shelf)}
 
     def has_anything(self) -> bool:
         """Cheap, so that commands about history pay nothing where memory is not in use."""
@@ -97,4 +102,12 @@ def open_space(project: Path | None = None) -> Space:
     except NoRepositoryError as error:
         if project or "is not in a git repository" not in str(error):
             raise
+        return Space(None)
+
+
+def space_at(folder: Path) -> Space:
+    """For a hook, to which a folder that git cannot open is simply no project."""
+    try:
+        return Space(discover(folder))
+    except NoRepositoryError:
         return Space(None)

@@ -1,8 +1,9 @@
 """Stores, revises and removes memory files."""
 
 import shutil
-from collections.abc import Callable, Iterable
-from contextlib import ExitStack
+import sqlite3
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import AbstractContextManager, ExitStack, closing, nullcontext, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import TypeVar
@@ -18,6 +19,7 @@ from devmem.base.locks import lock
 from devmem.memory.file_format import file_text, parse_file
 from devmem.memory.keys import digest_of, folded
 from devmem.records.memory import Entry, Memory, MemoryScope
+from devmem.search.memory_index import MemoryIndex
 from devmem.store.view_folder import ViewFolder
 
 T = TypeVar("T")
@@ -45,32 +47,34 @@ def save(library: Library, memory: Memory, replaces: Entry | None = None) -> Ent
     written = {file: Shelved(scope)}
     removed: list[str] = []
     if replaces and replaces.digest != digest_of(memory.text):
-        space.writable_shelf(scope)
-        earlier = (space.revisions(scope) or space.home) / f"{memory.key}@{replaces.digest[:6]}.md"
-        revision = replace(replaces.memory, anchors=(), updated=_now("microseconds"))
-        write_atomic(earlier, file_text(revision), mode=0o600, durable=True)
-        written[earlier] = Shelved(scope, "revision")
+        with if_home_allows(scope):
+            written[_keep_revision(space, replaces)] = Shelved(scope, "revision")
         back = (e for e in revisions_of(library, replaces) if e.digest == digest_of(memory.text))
         removed = [each.file for each in back]
     target = file.resolve() if scope != "team" else file  # my own may be links to my dotfiles
     write_atomic(target, text, mode=0o666 if scope == "team" else 0o600, durable=True)
-    for path in removed:
-        Path(path).unlink(missing_ok=True)
+    with if_home_allows(scope):
+        for path in removed:
+            Path(path).unlink(missing_ok=True)
     changed = {str(path): (UNSETTLED, place) for path, place in written.items()}
     reindex(space, library.index, {**changed}, removed)
     return library.index.entries(file=str(file))[0]
 
 
-def remove(library: Library, entries: Iterable[Entry]) -> None:
-    space, files = library.space, [entry.file for entry in entries]
+def remove(library: Library, entries: Sequence[Entry]) -> None:
+    """From every index too. An atom's file stays, and is read again without what is forgotten."""
+    space, index, digests = library.space, library.index, {entry.digest for entry in entries}
+    files = [entry.file for entry in entries if entry.kind != "atom"]
     for file in files:
         Path(file).unlink(missing_ok=True)
-    reindex(space, library.index, {}, files)
+    sources = {
+        atom.file for digest in digests for atom in index.entries(digest=digest, kind="atom")
+    }
+    reindex(space, index, {}, [*files, *sources])
     # Other work trees' indexes hold the text too, and some will never be opened again.
-    is_personal = any(Path(file).is_relative_to(space.home) for file in files)
-    for folder in space.cache.parent.glob("*") if is_personal else ():
-        if folder != space.cache:
-            shutil.rmtree(folder, ignore_errors=True)
+    for other in space.cache.parent.glob("*/memory.db") if digests else ():
+        if other.parent != space.cache and _may_hold(other, digests):
+            shutil.rmtree(other.parent, ignore_errors=True)
 
 
 def revisions_of(library: Library, entry: Entry) -> list[Entry]:
@@ -78,6 +82,25 @@ def revisions_of(library: Library, entry: Entry) -> list[Entry]:
     every = library.index.entries(kind="revision", scope=entry.memory.scope)
     own = (each for each in every if folded(each.memory.key) == folded(entry.memory.key))
     return sorted(own, key=lambda each: -each.time)
+
+
+def if_home_allows(scope: MemoryScope) -> AbstractContextManager[None]:
+    """A sandbox may let an agent write only in the work tree. Git has the team's earlier texts."""
+    return suppress(OSError, DevmemError) if scope == "team" else nullcontext()
+
+
+def _keep_revision(space: Space, entry: Entry) -> Path:
+    memory = replace(entry.memory, anchors=(), updated=_now("microseconds"))
+    space.writable_shelf(memory.scope)
+    file = (space.revisions(memory.scope) or space.home) / f"{memory.key}@{entry.digest[:6]}.md"
+    write_atomic(file, file_text(memory), mode=0o600, durable=True)
+    return file
+
+
+def _may_hold(index: Path, digests: set[str]) -> bool:
+    with suppress(sqlite3.Error, ValueError), closing(sqlite3.connect(index)) as connection:
+        return any(MemoryIndex(connection).entries(digest=digest) for digest in digests)
+    return True
 
 
 def _dated(memory: Memory, replaces: Entry | None) -> Memory:
