@@ -53,8 +53,11 @@ def checked_key(typed: str) -> str:
 
 
 def tamed_key(foreign: str) -> str:
-    """Another tool's key, as near as ours can be."""
-    return _UNSAFE.sub("-", foreign).strip(". -")[:LONGEST_KEY]
+    """Another tool's key, as near as ours can be. Empty if one must be made up."""
+    try:
+        return checked_key(_UNSAFE.sub("-", foreign)[:LONGEST_KEY].strip(". -"))
+    except DevmemError:
+        return ""
 
 
 def split_tags(written: list[str]) -> tuple[str, ...]:

@@ -75,10 +75,10 @@ def promote(space: Space, seen: Entry, scope: MemoryScope, key: str) -> Shown:
         old = _unchanged(library, seen) if is_moved else seen
         entry, _ = put(library, wish)
         if is_moved:
-            bury(
-                space.writable_shelf("project"), [old.digest]
-            )  # or its trailer would bring it back
-            remove(library, [*revisions_of(library, old), old])
+            gone = [*revisions_of(library, old), old]
+            # Or a rebase of the commit whose trailer it came from would bring it back.
+            bury(space.writable_shelf("project"), [each.digest for each in gone])
+            remove(library, gone)
         return library.show([entry])[0]
 
     return editing(space, [scope, memory.scope if is_moved else scope], store)

@@ -15,6 +15,7 @@ from devmem.base.errors import DevmemError
 from devmem.harvest.imports import read_export
 from devmem.memory.keys import digest_of, folded, tamed_key
 from devmem.records.memory import Memory, MemoryScope
+from devmem.redact.secrets import redact
 
 _DOCMANCER_TEAM_FOLDER = ".docmancer/memory"
 
@@ -78,11 +79,15 @@ def _add_all(space: Space, memories: Sequence[Memory], dry_run: bool) -> Moved:
             # Another tool's ids and times mean nothing to the team, and would only conflict.
             bare = replace(memory, origin="", created="") if scope == "team" else memory
             try:
+                if digest in library.tombstones:
+                    raise DevmemError("It was forgotten here. `devmem remember` brings it back.")
                 wish = checked(replace(bare, key="") if is_taken else bare)
                 if not dry_run:
                     put(library, wish)
             except DevmemError as error:
-                problems.append(f"{memory.key[:24] or 'A memory with no key'}: {error}")
+                problems.append(
+                    f"{redact(memory.key).text[:24] or 'A memory with no key'}: {error}"
+                )
             else:
                 seen.add((scope, digest))
                 added[scope] += 1
