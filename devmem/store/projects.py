@@ -27,11 +27,12 @@ class _Clone(Struct, frozen=True):
 
 class Projects:
     def __init__(self, home: Path) -> None:
-        self._file = home / "projects.json"
+        self._file, self._folders = home / "projects.json", home / "projects"
 
     def find(self, repository: Repository) -> str | None:
         """The name of its folder. None if nothing personal was ever stored for it."""
-        return self._resolve(repository, create=False) if self._file.exists() else None
+        is_used = self._file.exists() or self._folders.exists()
+        return self._resolve(repository, create=False) if is_used else None
 
     def register(self, repository: Repository) -> str:
         return str(self._resolve(repository, create=True))
@@ -41,18 +42,28 @@ class Projects:
         clone = load(marker, _Clone) or _Clone()
         url, root = _origin(repository), clone.root or _root_commit(repository)
         names = [name for name in (url and f"url:{url}", root and f"root:{root}") if name]
-        project = clone.project if clone.project in known else _match(known, names)
-        if project is None and create:
+        is_known = clone.project in known or self._has_folder(clone.project)
+        project = clone.project if is_known else _match(known, names)
+        if project is None and (create or names):
             seed = names[0] if names else str(repository.common_dir)
             slug = re.sub(r"[^\w.-]+", "-", Path(url or repository.root).name)[:40].strip(".")
             project = f"{slug}-{sha256(os.fsencode(seed)).hexdigest()[:8]}"
+            project = project if create or self._has_folder(project) else None
         with suppress(*(() if create else (Exception,))):  # reading works where writing does not
             if project and not (project in known and set(names) <= set(known[project])):
                 self._add(project, names)
-        if (now := _Clone(project or "", root)) != clone:
+        if (now := _Clone(project or clone.project, root)) != clone:
             with suppress(OSError):
                 dump(marker, now)
         return project
+
+    def _has_folder(self, project: str) -> bool:
+        """So that a lost or damaged list of projects loses no memory."""
+        return (
+            project.strip(".") != ""
+            and project == Path(project).name
+            and (self._folders / project).is_dir()
+        )
 
     def _add(self, project: str, names: list[str]) -> None:
         self._file.parent.mkdir(parents=True, exist_ok=True)
