@@ -52,7 +52,8 @@ class Library:
         for named in (each for each in SCOPES if slash and each == prefix):
             name, scope = rest, named
         found = self.index.entries(name=folded(name.strip()), scope=scope)
-        return sorted(filter(self.exists, found), key=lambda entry: _precedence(entry, name))
+        there = filter(self.exists, found)
+        return sorted(there, key=lambda each: (bool(self._lapse(each)), _precedence(each, name)))
 
     def require(self, name: str, scope: MemoryScope | None = None) -> Entry:
         if found := self.named(name, scope):
@@ -74,11 +75,12 @@ class Library:
     def standing(self, entry: Entry) -> Standing:
         if entry.kind != "memory" and not self.exists(entry):
             return "forgotten"
+        return self._lapse(entry) or ("shadowed" if entry.file in self._shadowed else "current")
+
+    def _lapse(self, entry: Entry) -> Standing | None:
         if entry.kind == "revision" or entry.digest in self._losers:
             return "superseded"
-        if is_expired(entry, self.now):
-            return "expired"
-        return "shadowed" if entry.file in self._shadowed else "current"
+        return "expired" if is_expired(entry, self.now) else None
 
     def is_wanted(self, entry: Entry, scope: MemoryScope | None, *, history: bool) -> bool:
         """Naming a scope shows its memories even where another scope's key wins."""
@@ -130,7 +132,8 @@ class Library:
     @cached_property
     def _shadowed(self) -> set[str]:
         groups = (
-            self.index.entries(name=name, kind="memory") for name in self.index.shared_names()
+            [e for e in self.index.entries(name=name, kind="memory") if not self._lapse(e)]
+            for name in self.index.shared_names()
         )
         return {entry.file for group in groups for entry in sorted(group, key=_precedence)[1:]}
 
@@ -168,7 +171,8 @@ def recall(space: Space, key: str, scope: MemoryScope | None) -> Shown:
                 if not stamp or library.index.file(path)[0] != stamp:
                     reindex(space, library.index, {path: (stamp, Shelved(each))}, [])
                 found = library.index.entries(file=path)
-                if found and not library.reviews and len(library.named(key)) == 1:
+                is_plain = found and not library.reviews and not is_expired(found[0], library.now)
+                if is_plain and len(library.named(key)) == 1:
                     return library.show(found)[0]
                 break
         refresh(space, library.index)

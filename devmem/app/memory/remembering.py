@@ -126,6 +126,10 @@ def _is_taken(library: Library, wish: Memory, key: str) -> bool:
 
 
 def _remarks(library: Library, wish: Memory, entry: Entry, action: Action) -> list[str]:
+    if library.standing(entry) == "superseded":
+        return [
+            "It is hidden, since you chose another over it. See `devmem memory conflicts --all`."
+        ]
     if action == "unchanged":
         return [
             f"It was stored already{f', as {entry.id}' if wish.key not in ('', entry.id) else ''}."
