@@ -10,7 +10,7 @@ from devmem.app.workspace import Workspace
 from devmem.base.process import is_disabled
 from devmem.search.database import fact
 from devmem.search.history.planning import plan, plan_all_branches
-from devmem.search.history.querying import Filters, Hit, find, progress
+from devmem.search.history.querying import Filters, Hit, progress, ranked_hits
 
 MAX_QUERY_LENGTH = 20_000
 _PATIENCE_SECONDS = 4
@@ -43,7 +43,7 @@ def search_history(
         if not insist and not is_current(connection, workspace, head):
             return None
         text = query[:MAX_QUERY_LENGTH]
-        hits = find(connection, text, members, filters, limit=limit, explain=explain)
+        hits, _ = ranked_hits(connection, text, members, filters, limit=limit, explain=explain)
         return Found(hits, _remarks(connection, workspace))
 
     found = use_index(workspace, lambda connection: answer(connection, insist=False))

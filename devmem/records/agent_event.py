@@ -17,7 +17,7 @@ class AgentEvent(Struct, frozen=True):
     cwd: str = ""
     transcript: str = ""
     source: str = ""
-    """Of a start: `startup`, `resume`, `clear` or `compact`."""
+    """Of a start: startup, resume, clear or compact. Of a compaction: auto or manual."""
     prompt: str = ""
     """The user's words, without what hooks have added. Not redacted yet."""
     tool: str = ""

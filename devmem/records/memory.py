@@ -97,6 +97,11 @@ class Entry(Struct, frozen=True, array_like=True):
     applies_to: tuple[str, ...] = ()
 
     @property
+    def has_chosen_key(self) -> bool:
+        """One that we made only repeats the text's first words."""
+        return self.kind != "atom" and not self.memory.key.endswith(f"-{self.digest[:6]}")
+
+    @property
     def id(self) -> str:
         return (
             f"{self.memory.key}@{self.digest[:6]}" if self.kind == "revision" else self.memory.key

@@ -17,7 +17,8 @@ _FIXED = frozenset(
     line.lstrip("#- ") for line in (BRIEFING_TITLE, BRIEFING_LEAD, NO_MEMORIES, USAGE_TITLE, *USAGE)
 )
 _VARYING = re.compile(
-    r"\[devmem (?:team|project|global)/[^\]]*\]|^[\d,]+ more (?:memory|memories) left out"
+    r"\[devmem (?:team|project|global|commit|file)/[^\]]*\]"
+    r"|^[\d,]+ more (?:memory|memories) left out"
     r"|^(?:Remembered|Updated|Forgot) \[[^\]]+\](?::|$)"
 )
 

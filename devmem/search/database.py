@@ -1,5 +1,6 @@
 """An index's file. It can be deleted at any time, and is replaced if it is damaged."""
 
+import os
 import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
@@ -28,6 +29,19 @@ def with_index(path: Path, schema: str, basis: str, job: Callable[[sqlite3.Conne
         raise DevmemError(f"Cannot use the index {path}: {error}.") from error
 
 
+def read_index(path: Path, basis: str, job: Callable[[sqlite3.Connection], T]) -> T | None:
+    """Without writing or waiting. None unless there is one whose basis begins with `basis`."""
+    if not path.exists():
+        return None
+    # Even to read, SQLite makes files beside it, unless it is promised that nobody writes.
+    mode = "mode=ro" if os.access(path.parent, os.W_OK) else "immutable=1"
+    try:
+        with closing(sqlite3.connect(f"{path.as_uri()}?{mode}", timeout=0.1, uri=True)) as index:
+            return job(index) if (_basis(index) or "").startswith(basis) else None
+    except sqlite3.DatabaseError as error:
+        raise DevmemError(f"Cannot use the index {path}: {error}.") from error
+
+
 @contextmanager
 def transaction(connection: sqlite3.Connection) -> Iterator[None]:
     connection.execute("BEGIN IMMEDIATE")
@@ -49,21 +63,21 @@ def _run(path: Path, schema: str, basis: str, job: Callable[[sqlite3.Connection]
     with closing(sqlite3.connect(path, timeout=60, isolation_level=None)) as connection:
         connection.execute("PRAGMA synchronous = NORMAL")
         connection.execute("PRAGMA cache_size = -64000")
-        if not _has_basis(connection, basis):
+        if _basis(connection) != basis:
             _reset(connection, schema, basis)
         return job(connection)
 
 
-def _has_basis(connection: sqlite3.Connection, basis: str) -> bool:
+def _basis(connection: sqlite3.Connection) -> str | None:
     exists = connection.execute("SELECT 1 FROM sqlite_master WHERE name = 'facts'").fetchone()
-    return bool(exists) and fact(connection, "basis") == basis
+    return fact(connection, "basis") if exists else None
 
 
 def _reset(connection: sqlite3.Connection, schema: str, basis: str) -> None:
     connection.execute("PRAGMA journal_mode = WAL")  # so that it can be read while it grows
     connection.execute("PRAGMA secure_delete = ON")  # what is now excluded must leave the file
     with transaction(connection):
-        if _has_basis(connection, basis):
+        if _basis(connection) == basis:
             return
         names = "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT LIKE 'sqlite%'"
         for (name,) in connection.execute(names).fetchall():

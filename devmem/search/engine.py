@@ -52,6 +52,7 @@ class Ranking(Struct, frozen=True):
     """Of each term that the index has."""
     weights: dict[str, float]
     postings: "dict[str, array[int]]"
+    rarity_of_unknown: float
 
     def contributions(self, number: int) -> dict[str, float]:
         parts = {t: w * _impact(self.postings[t], number) for t, w in self.weights.items()}
@@ -135,7 +136,7 @@ def rank(
     select = "SELECT entries FROM postings WHERE term = ?"
     postings = {term: _entries(connection.execute(select, [term])) for term in query}
     counts = {term: min(len(entries), total) for term, entries in postings.items() if entries}
-    rarity = {term: math.log(1 + (total - n + 0.5) / (n + 0.5)) for term, n in counts.items()}
+    rarity = {term: _rarity(count, total) for term, count in counts.items()}
     weights = {term: query[term] * rarity[term] / _FULL_IMPACT for term in counts}
     sums: defaultdict[int, float] = defaultdict(float)
     waiting, scanned = sorted(counts, key=counts.__getitem__, reverse=True), 0
@@ -154,7 +155,8 @@ def rank(
         for number in best:
             sums[number] += weight * _impact_in_order(ordered, number)
     best.sort(key=lambda number: (sums[number], number), reverse=True)
-    return Ranking({number: sums[number] for number in best}, rarity, weights, postings)
+    scores = {number: sums[number] for number in best}
+    return Ranking(scores, rarity, weights, postings, _rarity(0, total))
 
 
 def labelled(connection: sqlite3.Connection, first: str, last: str | None = None) -> set[int]:
@@ -164,6 +166,10 @@ def labelled(connection: sqlite3.Connection, first: str, last: str | None = None
         [_LABEL + first, _LABEL + (last or first)],
     )
     return {entry >> 8 for entry in _entries(rows)}
+
+
+def _rarity(count: int, total: int) -> float:
+    return math.log(1 + (total - count + 0.5) / (count + 0.5))
 
 
 def _statistics(connection: sqlite3.Connection) -> dict[str, Any]:

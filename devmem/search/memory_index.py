@@ -128,12 +128,10 @@ class MemoryIndex:
 
 def _document(number: int, entry: Entry) -> engine.Document:
     memory = entry.memory
-    # A key that we made only repeats the text's first words.
-    is_chosen = entry.kind != "atom" and not memory.key.endswith(f"-{entry.digest[:6]}")
     context = [entry.heading, memory.type * (memory.type != "fact"), *map(str, memory.anchors)]
     fields = {
         "text": memory.text,
-        "key": memory.key if is_chosen else "",
+        "key": memory.key if entry.has_chosen_key else "",
         "tags": " ".join(memory.tags),
         "context": " ".join(context),
     }

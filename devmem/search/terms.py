@@ -7,7 +7,7 @@ from itertools import chain, islice, pairwise
 
 from Stemmer import Stemmer
 
-_TOKEN = r"\w++(?:-\w++)*+(?:\+\+|#(?!\w))?"
+_TOKEN = r"\w++(?:-\w++)*+(?:\+\+|#(?!\w)|(?<=\b[cC]an)'t)?"
 TOKEN = re.compile(_TOKEN)
 _ASCII_TOKEN = re.compile(_TOKEN, re.ASCII)  # the same for nearly all text, and much faster
 # Compiled only when met, since these ranges take milliseconds.
@@ -72,6 +72,9 @@ def _expand(token: str) -> Iterator[str]:
     """The words in `parseHTTPHeader`, `pre-push` or `get_user`, and last the whole of it."""
     if token.endswith(("++", "#")) and len(token) <= 3:
         yield token.lower()
+        return
+    if token in ("can't", "Can't"):  # both halves are stop words, and the whole is not
+        yield "cannot"
         return
     if not token.isascii() and (runs := re.findall(_CJK_RUN, token)):
         # These scripts have no spaces, so every character and every pair is a term.

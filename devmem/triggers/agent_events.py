@@ -1,6 +1,7 @@
 """From an agent's payload to recall or capture, and back to its reply."""
 
 import os
+from collections.abc import Callable
 
 import msgspec
 
@@ -8,7 +9,8 @@ from devmem.base.errors import UsageError
 from devmem.integrations.agents.payloads import EVENT_NAMES, LARGEST_PAYLOAD, read_event
 
 
-def handle(name: str, job: str) -> str:
+def handle(name: str, job: str, on_recall: Callable[[str], None]) -> str:
+    """`on_recall` is told the folder, in case we are cut off."""
     agent = next((each for each in EVENT_NAMES if each == name), None)
     if agent is None or job not in ("recall", "capture"):
         raise UsageError(f"It takes one of {', '.join(EVENT_NAMES)}, then recall or capture.")
@@ -20,6 +22,7 @@ def handle(name: str, job: str) -> str:
 
         capture(event)
         return ""
+    on_recall(event.cwd)
     from devmem.app.recall.handling import recall
 
     context = recall(event)

@@ -1,4 +1,4 @@
-"""`devmem-agent-hook AGENT recall|capture`. Whatever happens, it exits 0 in time, and never blocks."""
+"""`devmem-agent-hook AGENT recall|capture`. Whatever happens, it exits 0, and in time."""
 
 import os
 import sys
@@ -10,12 +10,12 @@ _DEFAULT_TIMEOUT_MS = 1000
 
 def main() -> None:
     """The work is in a second thread, so that no lock, pipe or slow disk can keep this one."""
-    finished, replies = allocate_lock(), list[str]()
+    finished, replies, folders = allocate_lock(), list[str](), list[str]()
     agent, job = [*sys.argv[1:], "", ""][:2]
 
     def work() -> None:
         try:
-            replies.append(_reply(agent, job))
+            replies.append(_reply(agent, job, folders))
         except BaseException as error:
             _note_fault(agent, job, error)
         finally:
@@ -26,18 +26,27 @@ def main() -> None:
         start_new_thread(work, ())
         if not finished.acquire(timeout=_timeout()):
             _note_fault(agent, job, TimeoutError("it ran out of time"))
+            _warm_up(folders)
     with suppress(OSError):
         os.write(1, "".join(replies[:1]).encode())
     os._exit(0)
 
 
-def _reply(agent: str, job: str) -> str:
+def _reply(agent: str, job: str, folders: list[str]) -> str:
     import gc
 
     gc.disable()  # there is no garbage worth its time
     from devmem.triggers.agent_events import handle
 
-    return handle(agent, job)
+    return handle(agent, job, folders.append)
+
+
+def _warm_up(folders: list[str]) -> None:
+    with suppress(Exception):
+        from devmem.base.process import PYTHON_FLAGS, spawn_detached
+
+        for folder in folders:
+            spawn_detached([sys.executable, *PYTHON_FLAGS, "-m", "devmem.triggers.warming", folder])
 
 
 def _note_fault(agent: str, job: str, error: BaseException) -> None:

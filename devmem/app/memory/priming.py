@@ -11,7 +11,9 @@ _IMPORTANCE = {"constraint": 5, "pitfall": 4, "decision": 3.5, "preference": 2.5
 _STALE = 0.3
 
 
-def prime(library: Library, budget: int, scope: MemoryScope | None = None) -> Briefing:
+def prime(
+    library: Library, budget: int, scope: MemoryScope | None = None, most: int | None = None
+) -> Briefing:
     def order(shown: Shown) -> tuple[float, int, float]:
         entry = shown.entry
         worth = _IMPORTANCE.get(entry.memory.type, 2) * weight(entry, 0, library.now)
@@ -23,4 +25,4 @@ def prime(library: Library, budget: int, scope: MemoryScope | None = None) -> Br
 
     ranked = sorted(list_entries(library, Wanted(scope), kind="memory").shown, key=order)
     first = {each.entry.digest: each for each in reversed(ranked)}
-    return briefing([each for each in ranked if first[each.entry.digest] is each], budget)
+    return briefing([each for each in ranked if first[each.entry.digest] is each], budget, most)

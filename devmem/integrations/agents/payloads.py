@@ -53,7 +53,7 @@ def read_event(agent: HookedAgent, payload: bytes) -> AgentEvent | None:
         session=text("session_id"),
         cwd=text("cwd"),
         transcript=text("transcript_path"),
-        source=text("source"),
+        source=text("source", "trigger"),
         prompt=_HOOK_CONTEXT.sub("", prompt, count=1),
         tool=text("tool_name"),
         tool_input=given if isinstance(given, dict) else {},

@@ -42,7 +42,7 @@ class Hit(Struct, frozen=True):
     """What the score is made of, if asked for."""
 
 
-def find(
+def ranked_hits(
     connection: sqlite3.Connection,
     query: str,
     members: bytes,
@@ -50,7 +50,7 @@ def find(
     *,
     limit: int,
     explain: bool,
-) -> list[Hit]:
+) -> tuple[list[Hit], Ranking]:
     allowed = _allowed(connection, members, filters)
     select = "SELECT number, build_of FROM documents WHERE build_of IS NOT NULL"
     commit_of = dict[int, int](connection.execute(select))
@@ -75,7 +75,7 @@ def find(
         _hit(connection, number, score, ranking if explain else None, wanted, builds, len(members))
         for number, score in islice(scores.items(), max(limit, _RESCORED))
     ]
-    return sorted(hits, key=lambda hit: -hit.score)[:limit]
+    return sorted(hits, key=lambda hit: -hit.score)[:limit], ranking
 
 
 def progress(connection: sqlite3.Connection) -> tuple[int, int]:

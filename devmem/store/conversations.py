@@ -1,0 +1,42 @@
+"""What each conversation with an agent has been told: an empty file for each thing."""
+
+import shutil
+import time
+from contextlib import suppress
+from hashlib import sha256
+
+from devmem.base.paths import home
+
+_KEPT_SECONDS = 14 * 86_400
+
+
+class Conversation:
+    """One with no id is never remembered."""
+
+    def __init__(self, agent: str, session: str) -> None:
+        self._all = home() / "told"
+        name = sha256(f"{agent} {session}".encode(errors="replace")).hexdigest()[:24]
+        self._folder = self._all / name if session else None
+
+    def has_heard(self, name: str) -> bool:
+        return self._folder is not None and (self._folder / name).exists()
+
+    def tell(self, name: str) -> bool:
+        """False if it has heard that, perhaps from a hook that runs beside this one."""
+        try:
+            if self._folder:
+                self._folder.mkdir(parents=True, exist_ok=True)
+                (self._folder / name).touch(exist_ok=False)
+        except OSError:
+            return not self.has_heard(name)
+        return True
+
+    def reset(self) -> None:
+        if self._folder:
+            shutil.rmtree(self._folder, ignore_errors=True)
+
+    def clear_out_old_ones(self) -> None:
+        with suppress(OSError):
+            for folder in self._all.iterdir():
+                if time.time() - folder.stat().st_mtime > _KEPT_SECONDS:
+                    shutil.rmtree(folder)
