@@ -34,22 +34,22 @@ class Page(Struct, frozen=True):
     warning: str = ""
 
 
-def find_page(workspace: Workspace, target: str, cwd: Path) -> Page:
+def find_page(workspace: Workspace, target: str, cwd: Path | None) -> Page:
+    """With no `cwd`, a target is never a file."""
     if _is_number(target):
         return _commit_page(workspace, _commit_numbered(workspace, int(target)))
     if target.lower() in _VIEWS:
         return Page(getattr(current_documents(workspace), _VIEWS[target.lower()]))
     views = [workspace.views.path / target] if Path(target).name == target else []
-    for file in (*views, cwd / target):
+    for file in (*views, cwd / target) if cwd else ():
         if os.path.isfile(file):  # noqa: PTH113 (Path raises on a name that is too long)
             return file_page(file)
     if commit := find_commit(workspace, target):
         return _commit_page(workspace, commit)
     if target.upper().startswith("HEAD"):
         workspace.repository.require_head()
-    raise DevmemError(
-        f"{target!r} is not a build number, a commit, a file, brain, changelog or context."
-    )
+    kinds = "a build number, a commit, a file" if cwd else "a build number, a commit"
+    raise DevmemError(f"{target!r} is not {kinds}, brain, changelog or context.")
 
 
 def find_commit(workspace: Workspace, target: str) -> str | None:

@@ -1,15 +1,20 @@
 """The builds in HEAD's ancestry, in order, each with its number and release."""
 
-from collections.abc import Collection, Mapping
+import os
+import re
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
+from pathlib import Path
 
 from msgspec import Struct
 
 from devmem.app.workspace import Workspace
+from devmem.base.errors import DevmemError, UsageError
 from devmem.base.globs import matcher
 from devmem.base.locks import lock
 from devmem.git.gateway import GitError
 from devmem.git.history import ancestry, release_tags
+from devmem.git.objects import Objects
 from devmem.records.build import BuildData, Tag
 from devmem.store.catalog import read_catalog
 from devmem.store.numbers import assign_numbers, read_numbers
@@ -74,11 +79,29 @@ def read_timeline(workspace: Workspace) -> Timeline:
             builds[commit],
             catalog.cards[commit].blob,
             lineage.inside[commit],
-            catalog.version(commit, folded.get(commit, ())),
+            catalog.version(commit, folded.get(commit, ()), workspace.builds.prompts.of(commit)),
         )
         for commit in commits
     ]
     return Timeline(entries, lineage.releases)
+
+
+def builds_of(workspace: Workspace, typed: str, cwd: Path) -> list[Entry]:
+    """Those that touch a path, as read from `cwd`. With none typed, all."""
+    if re.search(r"[^/.]\.\.|\.\.[^/]", typed) and not (cwd / typed).exists():
+        raise UsageError("log takes a path, not a range. Try -n, or `devmem changelog RANGE`.")
+    path = Path(os.path.relpath(cwd / typed, workspace.repository.root)).as_posix()
+    if typed and path.partition("/")[0] == "..":
+        raise DevmemError(f"{typed} is outside this repository.")
+    entries = read_timeline(workspace).entries
+    return with_path(entries, path) if typed and path != "." else entries
+
+
+def fetched_among(workspace: Workspace, entries: Iterable[Entry]) -> Iterator[Entry]:
+    with Objects(workspace.repository) as objects:
+        for entry in entries:
+            if workspace.builds.read(objects, entry.data.commit, entry.blob).is_fetched:
+                yield entry
 
 
 def with_path(entries: list[Entry], path: str) -> list[Entry]:

@@ -7,13 +7,12 @@ from typing import TYPE_CHECKING
 from devmem.base.text import printable
 from devmem.cli.output import page, paint, print_json, remark, say
 from devmem.records.memory import Shown
-from devmem.render.memory_text import cut, flags
+from devmem.render.memory_text import cut, flags, verb_of
 
 if TYPE_CHECKING:
     from devmem.app.memory.graph import Link
 
 _PASSAGE = 400
-_VERBS = {"supersedes": "supersedes", "derived_from": "is a copy of", "contradicts": "against"}
 
 
 def as_json(shown: Shown) -> dict[str, object]:
@@ -71,9 +70,8 @@ def link_text(link: "Link") -> str:
     relation = link.relation
     facts = [relation.type, relation.status * (relation.status != "confirmed"), relation.reason]
     head = f"{paint(relation.id, 'yellow')}  {printable(' · '.join(filter(None, facts)))}"
-    verb = "was chosen over" if relation.status == "choose" else _VERBS[relation.type]
     one, other = (as_text(each, indent="  ") for each in (link.one, link.other))
-    return f"{head}\n{one}\n  {paint(verb, 'bold')}\n{other}"
+    return f"{head}\n{one}\n  {paint(verb_of(relation), 'bold')}\n{other}"
 
 
 def print_shown(shown: Sequence[Shown], name: str, nothing: str, *, json: bool) -> None:

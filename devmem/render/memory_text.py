@@ -1,7 +1,9 @@
 """What is said beside a memory, in the same words everywhere."""
 
 from devmem.base.text import one_line
-from devmem.records.memory import AnchorState, Shown
+from devmem.records.memory import AnchorState, Relation, Shown
+
+_VERBS = {"supersedes": "supersedes", "derived_from": "is a copy of", "contradicts": "against"}
 
 
 def staleness(state: AnchorState) -> str:
@@ -16,6 +18,10 @@ def staleness(state: AnchorState) -> str:
 def flags(shown: Shown) -> list[str]:
     """Why it may not hold. A memory is never shown without these."""
     return [*map(staleness, shown.stale), *[shown.standing] * (shown.standing != "current")]
+
+
+def verb_of(relation: Relation) -> str:
+    return "was chosen over" if relation.status == "choose" else _VERBS[relation.type]
 
 
 def cut(text: str, length: int) -> str:

@@ -1,14 +1,11 @@
 """List the builds on this branch, newest first."""
 
-import os
-import re
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from devmem.app.catch_up import catch_up
-from devmem.app.timeline import Entry, read_timeline, with_path
+from devmem.app.timeline import Entry, builds_of
 from devmem.app.workspace import open_workspace
-from devmem.base.errors import DevmemError, UsageError
 from devmem.base.text import counted, one_line
 from devmem.cli.options import at_least
 from devmem.cli.output import page, paint, print_json, say
@@ -29,14 +26,7 @@ def configure(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> None:
     workspace = open_workspace(Path.cwd())
     catch_up(workspace)
-    entries = read_timeline(workspace).entries
-    if arguments.path:
-        if re.search(r"[^/.]\.\.|\.\.[^/]", arguments.path) and not Path(arguments.path).exists():
-            raise UsageError("log takes a path, not a range. Try -n, or `devmem changelog RANGE`.")
-        path = Path(os.path.relpath(arguments.path, workspace.repository.root)).as_posix()
-        if path.partition("/")[0] == "..":
-            raise DevmemError(f"{arguments.path} is outside this repository.")
-        entries = entries if path == "." else with_path(entries, path)
+    entries = builds_of(workspace, arguments.path or "", Path.cwd())
     if arguments.json:
         print_json({"builds": [entry.row() for entry in entries[: arguments.limit]]})
     elif entries:

@@ -4,32 +4,24 @@ Memory includes harvested atoms. Of the commits on this branch it covers message
 brought them in, paths, changed lines and builds. A filter by path, author or date leaves commits.
 """
 
-import re
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
 
-from msgspec.structs import replace
-
-from devmem.app.memory.library import Library, consult
-from devmem.app.memory.querying import Wanted, query
-from devmem.app.memory.space import Space
+from devmem.app.finding import Search, find
+from devmem.app.memory.querying import Wanted
 from devmem.base.errors import UsageError
 from devmem.base.text import one_line
 from devmem.cli.memory_options import add_scope, score, space_of, text_of
-from devmem.cli.memory_output import as_json, as_text, print_blocks, warn
+from devmem.cli.memory_output import print_blocks, warn
 from devmem.cli.options import at_least
-from devmem.cli.output import paint, print_json, remark
-from devmem.cli.results import Result, highlighted
-from devmem.records.memory import Shown
-from devmem.search.snippets import best_passage
-from devmem.search.terms import terms
+from devmem.cli.output import print_json, remark
+from devmem.cli.results import result_json, result_text
 
 EXAMPLES = """\
   devmem search session cookie expiry
   devmem search --path src/auth --since 2024 "token refresh"
   pytest 2>&1 | devmem search -"""
 _KINDS = ("commits", "memory", "docs")
-# A memory that scores this, with about half of what was asked, ties with the best commit.
-_AS_GOOD_AS_A_COMMIT = 0.45
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -43,8 +35,8 @@ def configure(parser: ArgumentParser) -> None:
     add("-n", "--limit", type=at_least(1), default=10, metavar="N", help="at most N; 10 by default")
     add("--path", action="append", default=[], help="only commits that touch this file or folder")
     add("--author", default="", help="only authors whose name or address has this text")
-    add("--since", type=_date, metavar="DATE", help="from this year, month or day")
-    add("--until", type=_date, metavar="DATE", help="up to the end of it")
+    add("--since", default="", metavar="DATE", help="from this year, month or day")
+    add("--until", default="", metavar="DATE", help="up to the end of it")
     add("--all", action="store_true", help="all branches and tags, not only this branch")
     add(
         "--in",
@@ -63,56 +55,28 @@ def run(arguments: Namespace) -> None:
     kinds = {kind.strip().lower() for kind in arguments.kinds.split(",")}
     if not kinds <= set(_KINDS):
         raise UsageError(f"--in takes any of {','.join(_KINDS)}.")
-    space, text = space_of(arguments), text_of(arguments.query)
-    is_narrowed = arguments.path or arguments.author or arguments.since or arguments.until
-    results: list[Result] = []
-    remarks: tuple[str, ...] = ()
-    searched = []
-    has_memory = "memory" in kinds and not is_narrowed and space.has_anything()
-    if "commits" in kinds and not arguments.scope and (space.repository or not has_memory):
-        from devmem.cli.commit_results import commit_results  # a search of memory starts sooner
-
-        repository = space.require_repository("a search of commits")
-        results, remarks = commit_results(repository, text, arguments)
-        searched.append("commit")
-    if has_memory:
-        scale = results[0].score / _AS_GOOD_AS_A_COMMIT if results else 1
-        results += _memory_results(space, text, scale, arguments)
-        results = sorted(results, key=lambda each: -each.score)[: arguments.limit]
-        searched.insert(0, "memory")
+    search = Search(
+        text=text_of(arguments.query),
+        limit=arguments.limit,
+        kinds=kinds,
+        wanted=Wanted(arguments.scope, history=arguments.include_history),
+        min_score=arguments.min_score,
+        paths=arguments.path,
+        author=arguments.author,
+        since=arguments.since,
+        until=arguments.until,
+        all_branches=arguments.all,
+        explain=arguments.explain,
+        read_diffs=not arguments.json,
+    )
+    found = find(space_of(arguments), search, Path.cwd())
+    warn(found.problems)
     if arguments.json:
-        print_json({"results": [each.json for each in results], "remarks": remarks})
+        results = [result_json(each, search, found.scale) for each in found.results]
+        print_json({"results": results, "remarks": found.remarks})
         return
-    within = " within those filters" if is_narrowed else ""
-    nothing = f'No {" or ".join(searched) or "memory"} matches "{one_line(text, 60)}"{within}.'
-    print_blocks((each.text for each in results), nothing)
-    for each in remarks:
+    within = " within those filters" if search.is_narrowed else ""
+    nothing = f'No {found.searched} matches "{one_line(search.text, 60)}"{within}.'
+    print_blocks((result_text(each, search, found.scale) for each in found.results), nothing)
+    for each in found.remarks:
         remark(each)
-
-
-def _memory_results(space: Space, text: str, scale: float, arguments: Namespace) -> list[Result]:
-    def ask(library: Library) -> tuple[list[Shown], list[str]]:
-        wanted = Wanted(arguments.scope, history=arguments.include_history)
-        found = query(library, text, wanted, arguments.limit, arguments.min_score)
-        return found, library.problems()
-
-    found, problems = consult(space, ask)
-    warn(problems)
-    results, wanted = [], set(terms(text))
-    for shown in found:
-        scaled = replace(shown, score=shown.score * scale)
-        page = as_text(shown, highlighted(best_passage(shown.entry.memory.text, wanted)))
-        facts = as_json(scaled)
-        if arguments.explain:
-            facts["explain"] = {"match": shown.score, "scale": scale}
-            parts = f"score {scaled.score:.2f} = match {shown.score:.2f} × {scale:.2f}"
-            page += f"\n  {paint(parts, 'cyan')}"
-        results.append(Result(scaled.score, facts, page))
-    return results
-
-
-def _date(text: str) -> str:
-    parts = re.fullmatch(r"(\d{4})(?:[-/.](0?[1-9]|1[0-2])(?:[-/.](0?[1-9]|[12]\d|3[01]))?)?", text)
-    if not parts:
-        raise ArgumentTypeError(f"needs a date such as 2024, 2024-03 or 2024-03-31, not {text!r}")
-    return "-".join(part.zfill(2) for part in parts.groups() if part)
