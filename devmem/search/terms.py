@@ -26,7 +26,7 @@ MAX_QUERY_TERMS = 200
 _REPEAT_EFFECT = 0.3
 _OPENING_TERMS, _OPENING_BOOST = 8, 1.3
 # In "why was X support added", only X says what is asked about.
-_QUESTION = re.compile(r"\s*(?:why|when|how|what|who|where)\b", re.IGNORECASE)
+QUESTION = re.compile(r"\s*(?:why|when|how|what|who|where|which)\b", re.IGNORECASE)
 _FRAMING, _FRAMING_WEIGHT = "add added support use change introduce implement need make get", 0.1
 _stem = Stemmer("english", 0).stemWord
 
@@ -52,7 +52,7 @@ def terms(text: str) -> Iterator[str]:
 def weighted_terms(query: str) -> dict[str, float]:
     """People state the subject first, and repeat what matters."""
     words = list(terms(query))
-    framing = set(terms(_FRAMING)) if _QUESTION.match(query) else set()
+    framing = set(terms(_FRAMING)) if QUESTION.match(query) else set()
     opening = set(words[:_OPENING_TERMS])
     return {
         term: count**_REPEAT_EFFECT
