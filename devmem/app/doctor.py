@@ -4,11 +4,14 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from msgspec import Struct
 
 from devmem.app.catch_up import recording_turn
+from devmem.app.connecting import PARTS, command_for, connections
+from devmem.app.doctor_indexes import delete_index, faulty_indexes
 from devmem.app.installing import attach_and_catch_up, git_hooks
 from devmem.app.status import Status, read_status
 from devmem.app.waiting import wait
@@ -18,9 +21,11 @@ from devmem.base.process import PYTHON_FLAGS
 from devmem.base.setting_keys import KEYS
 from devmem.base.settings import read_object
 from devmem.base.text import counted
+from devmem.git.repository import NoRepositoryError, Repository, discover
 from devmem.integrations.git_hooks import GitHooks, HookState
 from devmem.integrations.wiring.lines import Addition
 from devmem.store.catalog import read_catalog
+from devmem.store.hook_faults import clear_faults, read_faults
 from devmem.store.inbox import read_inbox
 from devmem.store.queue import edit_queue
 
@@ -40,6 +45,16 @@ def diagnose(workspace: Workspace) -> list[Problem]:
         workspace.settings  # noqa: B018
     except DevmemError as error:
         return [Problem(str(error))]
+    indexes = faulty_indexes(workspace)
+    problems = [Problem(what, _FIX) for what in indexes.values()]
+    # Reading the status would replace a corrupt history index, or wait for a locked one.
+    if workspace.place.history_index not in indexes:
+        problems += _recording_problems(workspace)
+    repository = workspace.repository
+    return [*problems, *dict.fromkeys(_agent_problems(repository)), *_hook_faults(repository)]
+
+
+def _recording_problems(workspace: Workspace) -> list[Problem]:
     is_busy = _is_worker_busy(workspace)
     status = read_status(workspace)
     problems = [*_hook_problems(workspace, status), *_settings_problems(workspace)]
@@ -61,6 +76,9 @@ def diagnose(workspace: Workspace) -> list[Problem]:
 
 
 def repair(workspace: Workspace) -> None:
+    for index in faulty_indexes(workspace):
+        delete_index(index)
+    clear_faults()
     hooks = git_hooks(workspace)
     if not hooks.is_left_to_framework() or any(x.state != "attached" for x in hooks.states()):
         attach_and_catch_up(workspace)
@@ -69,6 +87,27 @@ def repair(workspace: Workspace) -> None:
     with edit_queue(workspace.place) as queue:
         queue.retry_everything()
     wait(workspace, 600)
+
+
+def _agent_problems(repository: Repository) -> Iterator[Problem]:
+    for each in connections(repository):
+        if each.unreadable:
+            yield Problem(each.unreadable, f"Mend it: until then, {each.agent} cannot use devmem.")
+        elif (program := each.missing_program) and each.part != "skill":
+            what = f"{each.file} names {program} for the {PARTS[each.part]}, and it"
+            if Path(program).is_absolute():
+                yield Problem(f"{what} is gone.", f"Run `{command_for(each)}`.")
+            else:
+                yield Problem(f"{what} is not on your PATH.", "Add devmem's folder to PATH.")
+
+
+def _hook_faults(repository: Repository) -> Iterator[Problem]:
+    for folder, text in read_faults():
+        with suppress(NoRepositoryError):
+            if discover(Path(folder)).common_dir != repository.common_dir:
+                continue
+        what = f"An agent's hook failed in {folder}: {text}"
+        yield Problem(what, "The agent carried on. `devmem doctor --fix` clears this.")
 
 
 def _is_worker_busy(workspace: Workspace) -> bool:

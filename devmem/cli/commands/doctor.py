@@ -16,8 +16,9 @@ EXAMPLES = """\
 
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "--fix", action="store_true", help="rewire the hooks, catch up and retry failed model work"
-    )
+        "--fix", action="store_true",
+        help="rewire the hooks, replace a faulty index, catch up and retry failed model work",
+    )  # fmt: skip
 
 
 def run(arguments: Namespace) -> int:

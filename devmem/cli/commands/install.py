@@ -2,6 +2,9 @@
 
 From then on, pushing a commit publishes its build. Hooks that were there before keep running.
 Safe to repeat.
+
+With AGENT, connect that coding agent instead: a short skill or rule file tells it when to ask
+devmem. Claude Code, Codex and Gemini CLI also take hooks. Its other settings stay as they are.
 """
 
 import sys
@@ -9,24 +12,43 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from devmem.app.configuring import change_settings
+from devmem.app.connecting import AGENTS, connect
 from devmem.app.installing import Installed, install
 from devmem.app.workspace import Workspace, open_workspace
+from devmem.base.errors import UsageError
 from devmem.base.text import counted
 from devmem.cli.additions import print_additions
+from devmem.cli.connections import add_global, hook_parts, report_connected, repository_for
 from devmem.cli.output import print_json, remark, say
+from devmem.integrations.agents.places import Part
 from devmem.redact.secrets import is_prepared
 
 EXAMPLES = """\
   devmem install
   devmem install --local
-  devmem -C ../api install"""
+  devmem -C ../api install
+  devmem install claude-code --hooks --capture-hooks
+  devmem install cursor --global"""
 
 
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--local", action="store_true", help="never publish: sets `share` to false")
+    parser.add_argument("agent", nargs="?", choices=AGENTS, metavar="AGENT", help=", ".join(AGENTS))
+    parser.add_argument(
+        "--hooks", action="store_true", help="give AGENT the memories that bear on its work"
+    )
+    parser.add_argument(
+        "--capture-hooks", action="store_true", help="keep AGENT's prompts and decisions, for you"
+    )
+    add_global(parser)
 
 
 def run(arguments: Namespace) -> int:
+    if arguments.agent:
+        _connect(arguments)
+        return 0
+    if hook_parts(arguments) or arguments.is_global:
+        raise UsageError(f"Name the agent that this is for: {', '.join(AGENTS)}.")
     workspace = open_workspace(Path.cwd())
     if arguments.local:
         change_settings(workspace, "repository", {"share": False})
@@ -43,6 +65,14 @@ def run(arguments: Namespace) -> int:
     for error in installed.errors:
         remark(f"Error: {error}")
     return int(bool(installed.errors))
+
+
+def _connect(arguments: Namespace) -> None:
+    if arguments.local:
+        raise UsageError("--local is not about agents. Run `devmem install --local` by itself.")
+    parts: list[Part] = ["skill", *hook_parts(arguments)]
+    repository = repository_for(arguments, arguments.agent, parts)
+    report_connected(connect(arguments.agent, parts, repository), repository, arguments.json)
 
 
 def _report(workspace: Workspace, installed: Installed) -> None:
