@@ -21,6 +21,11 @@ devmem_wake() {
         printf 'made '
         git rev-parse HEAD
       fi
+      # Tells whose prompt led to the commit.
+      if [ -n "${CLAUDE_CODE_SESSION_ID:-}${CODEX_THREAD_ID:-}" ]; then
+        printf 'agent %s %s ' "${CLAUDE_CODE_SESSION_ID:-}" "${CODEX_THREAD_ID:-}"
+        git rev-parse HEAD
+      fi
       ;;
     pre-push)
       # A URL in place of a name may hold a password.

@@ -19,7 +19,7 @@ from devmem.base.errors import DevmemError
 from devmem.base.locks import lock, try_lock
 from devmem.base.process import PYTHON_FLAGS, is_disabled, spawn_detached
 from devmem.git.repository import Repository, is_rebasing
-from devmem.store.inbox import post, read_inbox
+from devmem.store.inbox import Letter, post, read_inbox
 from devmem.store.journal import log
 from devmem.store.place import Place
 from devmem.store.queue import read_queue
@@ -55,6 +55,7 @@ def run_pass(workspace: Workspace, deadline: float = math.inf, *, will_share: bo
             with lock(place.builds_lock):
                 log(place, f"Restored {workspace.builds.recover()} lost notes")
         letters = collect(workspace)
+        _link_prompts(workspace, letters)
         if read_queue(place).to_record and not is_rebasing(workspace.repository.git_dir):
             from devmem.app.recording import record_queued  # the parsers are slow to import
 
@@ -70,6 +71,14 @@ def run_pass(workspace: Workspace, deadline: float = math.inf, *, will_share: bo
         start_worker(workspace, SHARING)
     elif not will_share:
         share_soon(workspace)
+
+
+def _link_prompts(workspace: Workspace, letters: list[Letter]) -> None:
+    if any(letter.by_agents for letter in letters):
+        from devmem.app.capture.linking import link_witnessed  # few commits have a use for it
+
+        with reporting(workspace.place, "capturing"):
+            link_witnessed(workspace, letters)
 
 
 def share_soon(workspace: Workspace) -> None:

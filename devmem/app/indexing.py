@@ -104,6 +104,7 @@ def _index_builds(connection: sqlite3.Connection, workspace: Workspace) -> None:
     stamp, folded = workspace.builds.stamp(), workspace.builds.folds.sources_by_commit()
     catalog = read_catalog(workspace.repository, workspace.place)
     builds, is_excluded = catalog.builds(), matcher(workspace.exclusions)
+    captured = {commit: workspace.builds.captured(data) for commit, data in builds.items()}
 
     def is_shown(data: BuildData) -> bool:
         return not any(is_excluded(file.path) for file in data.files)
@@ -111,12 +112,14 @@ def _index_builds(connection: sqlite3.Connection, workspace: Workspace) -> None:
     def text_of(commit: str) -> str:
         sources = workspace.builds.living(objects, folded.get(commit, ()))
         told = [f"{each.data.title}\n{known_by(each)}" for each in sources if is_shown(each.data)]
-        return "\n".join(filter(None, [_own_words(builds[commit]), *map(plain, told)]))
+        own = [*captured[commit], _own_words(builds[commit])]
+        return "\n".join(filter(None, [*own, *map(plain, told)]))
 
     identities = {
-        commit: f"note {catalog.version(commit, folded.get(commit, ()))}"
+        commit: f"note {catalog.version(commit, folded.get(commit, ()), captured[commit])}"
         for commit, data in builds.items()
-        if (commit in folded or data.prompt or data.author != STATIC) and is_shown(data)
+        if (commit in folded or captured[commit] or data.prompt or data.author != STATIC)
+        and is_shown(data)
     }
     with Objects(workspace.repository) as objects:
         replace_builds(connection, identities, text_of)

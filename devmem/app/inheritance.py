@@ -23,6 +23,17 @@ def joined_prompts(earlier: Iterable[Build]) -> str:
     return "\n\n".join(dict.fromkeys(wanted))
 
 
+def public_prompt(workspace: Workspace, earlier: Iterable[Build], commits: Iterable[str]) -> str:
+    """For a note: the prompts of `earlier` notes, and those captured for `commits` to be shared."""
+    prompt = joined_prompts(earlier)
+    for each in workspace.builds.prompts.shared(
+        commits if workspace.settings.share_prompts else ()
+    ):
+        if f"\n\n{each}\n\n" not in f"\n\n{prompt}\n\n":
+            prompt = f"{prompt}\n\n{each}".lstrip("\n")
+    return prompt
+
+
 def folded_sources(workspace: Workspace, earlier: Sequence[Build]) -> tuple[str, ...]:
     """An amended commit is no source: what was amended away is meant to go."""
     folds, sources = workspace.builds.folds, list[str]()

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from devmem.app.failures import failure_text, reporting
 from devmem.app.identifying import identify
-from devmem.app.inheritance import carried_over, folded_sources, is_same_change, joined_prompts
+from devmem.app.inheritance import carried_over, folded_sources, is_same_change, public_prompt
 from devmem.app.origins import Origins
 from devmem.app.static_build import examine, static_build, store
 from devmem.app.timeline import read_timeline
@@ -39,6 +39,8 @@ class Outcome(Struct, frozen=True):
     same_as: str = ""
     folded: tuple[str, ...] | None = None
     """None leaves what is known of that as it is."""
+    sources: tuple[str, ...] = ()
+    """The commits that it was made from, with or without a build."""
 
 
 def record_queued(workspace: Workspace, deadline: float) -> None:
@@ -124,11 +126,13 @@ def _record_new(
     if change.message.to_remember or any(_had_trailer(each) for each in earlier):
         _remember(workspace, objects, change, replaced if len(earlier) < 2 else [])
     like = replace(like, rewrites=max((each.data.rewrites + 1 for each in earlier), default=0))
-    build = static_build(workspace, change, joined_prompts(earlier), like)
+    found = (each.data.commit for each in earlier)
+    sources = tuple(dict.fromkeys([*queue.to_record[commit.id], *replaced, *found]))
+    prompt = public_prompt(workspace, earlier, [*sources, commit.id])
+    build = static_build(workspace, change, prompt, like)
     wants_model = workspace.settings.provider != "none" and is_worth_a_call(change)
-    outcome = Outcome(
-        commit.id, build, wants_model, (*replaced,), folded=folded_sources(workspace, earlier)
-    )
+    folded = folded_sources(workspace, earlier)
+    outcome = Outcome(commit.id, build, wants_model, (*replaced,), folded=folded, sources=sources)
     if not is_same_change(build, earlier):
         return outcome
     if earlier[0].data.withdrawn:
@@ -199,6 +203,8 @@ def _save(workspace: Workspace, outcomes: list[Outcome]) -> None:
         numbers = assign_numbers(place, _predecessors(outcomes, read_numbers(place)))
         folds = {each.commit: Fold(each.folded) for each in outcomes if each.folded is not None}
         workspace.builds.folds.update(folds)
+        for outcome in outcomes:
+            workspace.builds.prompts.descend(outcome.commit, outcome.sources)
         if builds:
             store(workspace, builds)
     for build in builds:

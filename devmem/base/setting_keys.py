@@ -106,7 +106,9 @@ KEYS = {
     "sync_timeout": Key(
         _number(1), "Seconds that the remote may take to answer; a transfer gets 15 times that."
     ),
-    "share_prompts": Key(_flag, "Publish prompts captured from agents." + _RESERVED),
+    "share_prompts": Key(
+        _flag, "Write prompts captured from now on in the note, which is published and models read."
+    ),
     "harvest": Key(
         _flag, "Search other agents' files too. `setup` and `memory sync` set it.", ("global",)
     ),

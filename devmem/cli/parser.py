@@ -66,6 +66,7 @@ MEMORY_GROUPS = {
         "sync": "read your coding agents' memory, instruction and rule files",
         "sources": "list those files",
         "audit": "find secrets, duplicates, and stale or poor sources",
+        "capture": "preview what the capture hooks would take from a payload",
     },
     "Review": {
         "conflicts": "list or settle memories that seem to contradict",

@@ -144,3 +144,10 @@ class Build(Struct, frozen=True):
     """Another clone wrote the note, and it has passed no review."""
     folded: tuple["Build", ...] = ()
     """Private, like the overlay: the builds of the commits that were folded into this one."""
+    captured: tuple[str, ...] = ()
+    """Private too: the prompts taken from agents that the note does not have."""
+
+    @property
+    def whole_prompt(self) -> str:
+        """For this clone's eyes only."""
+        return "\n\n".join(filter(None, [self.data.prompt, *self.captured]))

@@ -2,10 +2,10 @@
 
 import re
 
-from devmem.records.build import SECTIONS, STATIC, SUMMARY, Build
+from devmem.records.build import PROMPT, SECTIONS, STATIC, SUMMARY, Build
 from devmem.render.folded import folded_section
 from devmem.render.inert import inert
-from devmem.render.markdown import code, text
+from devmem.render.markdown import code, quote, text
 
 
 def build_page(build: Build, number: int | None) -> str:
@@ -21,6 +21,9 @@ def build_page(build: Build, number: int | None) -> str:
     )
     # Not only if it is fetched: a teammate's sections stay when we revise or rebase their build.
     sections = {name: inert(body) for name, body in (build.sections | build.overlay).items()}
+    if build.captured:
+        noted = [sections.get(PROMPT, "")] if data.prompt else []
+        sections[PROMPT] = "\n\n".join([*noted, *map(inert, map(quote, build.captured))])
     if folded := inert(folded_section(build)):
         sections[SUMMARY] = f"{sections.get(SUMMARY, '')}\n\n{folded}"
     body = "".join(f"\n## {name}\n\n{sections[name]}\n" for name in SECTIONS if name in sections)

@@ -10,7 +10,7 @@ from devmem.git.history import is_ancestor
 from devmem.git.notes_ref import Notes, drop_history, note_blob, note_blobs, notes_tip, write_notes
 from devmem.git.objects import Objects
 from devmem.git.repository import Repository
-from devmem.records.build import Build
+from devmem.records.build import Build, BuildData
 from devmem.store.folds import Fold, Folds
 from devmem.store.note_format import (
     MAX_NOTE_BYTES,
@@ -22,6 +22,7 @@ from devmem.store.note_format import (
     write_note,
 )
 from devmem.store.place import Place
+from devmem.store.prompts import Prompts
 
 
 class Builds:
@@ -30,6 +31,7 @@ class Builds:
     def __init__(self, repository: Repository, place: Place) -> None:
         self._repository, self._place = repository, place
         self.folds = Folds(place)
+        self.prompts = Prompts(place, self.folds)
         self._last_tip = place.recovery / "tip"
 
     def find(self, objects: Objects, commit: str) -> Build | None:
@@ -52,7 +54,12 @@ class Builds:
 
     def read(self, objects: Objects, commit: str, blob: str) -> Build:
         folded = tuple(self.living(objects, self.folds.sources(commit)))
-        return replace(self._read_alone(objects, commit, blob), folded=folded)
+        build = self._read_alone(objects, commit, blob)
+        return replace(build, folded=folded, captured=self.captured(build.data))
+
+    def captured(self, data: BuildData) -> tuple[str, ...]:
+        prompts = () if data.withdrawn else self.prompts.of(data.commit)
+        return tuple(each for each in prompts if f"\n\n{each}\n\n" not in f"\n\n{data.prompt}\n\n")
 
     def _read_alone(self, objects: Objects, commit: str, blob: str) -> Build:
         content = objects.read(blob, MAX_NOTE_BYTES)
@@ -61,7 +68,7 @@ class Builds:
 
     def stamp(self) -> str:
         """Changes whenever a build does."""
-        return f"{notes_tip(self._repository)}{self.folds.stamp()}"
+        return f"{notes_tip(self._repository)}{self.folds.stamp()}{self.prompts.stamp()}"
 
     def was_recorded_here(self, commit: str) -> bool:
         return (self._place.recovery / f"{commit}.md").exists()
@@ -102,6 +109,9 @@ class Builds:
         """Once their tombstones are saved, remove what else this clone holds of these builds."""
         if not withdrawn:
             return
+        from devmem.store.turns import drop_prompts  # slow to import
+
+        drop_prompts(self.prompts.erase(withdrawn))
         place = self._place
         with Objects(self._repository) as objects:
             for commit in withdrawn:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
+from zlib import crc32
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -33,10 +34,11 @@ class Catalog(Struct):
             if card.data and not card.data.withdrawn
         }
 
-    def version(self, commit: str, folded: Iterable[str]) -> str:
-        """Changes with its note, and with those of the commits `folded` into it."""
+    def version(self, commit: str, folded: Iterable[str], captured: Iterable[str]) -> str:
+        """Changes with its note, those of the commits `folded` into it, and its prompts."""
         blobs = (self.cards[each].blob for each in (commit, *folded) if each in self.cards)
-        return "+".join(blob[:16] for blob in blobs)
+        prompts = (f"{crc32(each.encode()):x}" for each in captured)
+        return "+".join([*(blob[:16] for blob in blobs), *prompts])
 
 
 def read_catalog(repository: Repository, place: Place) -> Catalog:

@@ -25,6 +25,9 @@ class Letter(Struct, frozen=True):
     """Old and new commit."""
     pushed_to: str | None
     """From pre-push: the remote's name, or empty if the hook could not tell."""
+    by_agents: tuple[tuple[str, tuple[str, ...]], ...] = ()
+    """Commits, each with the agents' sessions that its hook saw."""
+    written: float = 0
 
 
 def read_inbox(place: Place) -> list[Letter]:
@@ -40,10 +43,12 @@ def read_inbox(place: Place) -> list[Letter]:
                 pairs = re.findall(r"^([0-9a-f]{40,64}) ([0-9a-f]{40,64})\b", text, re.MULTILINE)
                 push = re.search(r"^push ?(.*)$", text, re.MULTILINE)
                 facts = tuple(made), tuple(pairs), push[1] if push else None
-                letters.append((written, Letter(file, root, root / where[2], *facts)))
+                seen = re.findall(r"^agent (.*) ([0-9a-f]{40,64})$", text, re.MULTILINE)
+                agents = tuple((commit, tuple(sessions.split())) for sessions, commit in seen)
+                letters.append(Letter(file, root, root / where[2], *facts, agents, written))
             elif time.time() - written > _ABANDONED_AFTER:
                 file.unlink()
-    return [letter for _, letter in sorted(letters, key=lambda pair: pair[0])]
+    return sorted(letters, key=lambda letter: letter.written)
 
 
 def post(place: Place, root: Path, git_dir: Path) -> None:

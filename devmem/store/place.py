@@ -23,6 +23,7 @@ class Place:
         self.queue = self.dir / "queue.json"
         self.numbers = self.dir / "numbers"
         self.overlays = self.dir / "overlays"
+        self.prompts = self.dir / "prompts"
         self.answers = self.dir / "answers"
         self.folds = self.dir / "folds.json"
         # Changes when a build is withdrawn, so that the index forgets its words.

@@ -5,7 +5,7 @@ import sys
 from _thread import allocate_lock, start_new_thread
 from contextlib import suppress
 
-_DEFAULT_TIMEOUT_MS = 1000
+from devmem.base.hook_time import hook_seconds
 
 
 def main() -> None:
@@ -24,7 +24,7 @@ def main() -> None:
     if os.environ.get("DEVMEM_DISABLE", "0") in ("0", "false", ""):
         finished.acquire()
         start_new_thread(work, ())
-        if not finished.acquire(timeout=_timeout()):
+        if not finished.acquire(timeout=hook_seconds()):
             _note_fault(agent, job, TimeoutError("it ran out of time"))
             _warm_up(folders)
     with suppress(OSError):
@@ -54,12 +54,6 @@ def _note_fault(agent: str, job: str, error: BaseException) -> None:
         from devmem.store.hook_faults import note_fault
 
         note_fault(f"{agent} {job}", error)
-
-
-def _timeout() -> float:
-    given = os.environ.get("DEVMEM_HOOK_TIMEOUT_MS", "").strip()
-    is_number = given.isascii() and given.isdigit() and len(given) < 9
-    return (int(given) if is_number else _DEFAULT_TIMEOUT_MS) / 1000
 
 
 if __name__ == "__main__":

@@ -18,7 +18,7 @@ from devmem.git.history import RawCommit, read_commits
 from devmem.git.notes_ref import notes_tip
 from devmem.git.objects import Objects
 from devmem.git.repository import Repository
-from devmem.records.build import PROMPT, STATIC, Build
+from devmem.records.build import STATIC, Build
 from devmem.records.lineage import Happening
 from devmem.redact.secrets import redact
 from devmem.render.folded import stated_reason
@@ -157,7 +157,7 @@ def _with_build(event: Event, build: Build | None, is_excluded: Callable[[str], 
     data, note = build.data, _note_name(build)
     if data.prompt:
         return replace(event, reason=_quoted(data.prompt), source=f"the prompt, in {note}")
-    if captured := re.sub(r"(?m)^> ?", "", build.overlay.get(PROMPT, "")):
+    if captured := "\n\n".join(build.captured):
         source = "the prompt, kept in this clone only"
         return replace(event, reason=_quoted(captured), source=source, private=True)
     if event.reason is None:

@@ -58,7 +58,7 @@ def _as_json(page: Page) -> dict[str, object]:
         "number": page.number,
         "title": data.title,
         "summary": data.summary,
-        "prompt": data.prompt or None,
+        "prompt": page.build.whole_prompt or None,
         "author": data.author,
         "revision": data.revision,
         "fetched": page.build.is_fetched,
