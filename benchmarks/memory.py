@@ -1,4 +1,4 @@
-"""What memory commands cost beside docmancer's, and as memories pile up.
+"""What memory commands and the prompt hook cost beside docmancer's, and as memories pile up.
 
 uv run python benchmarks/memory.py CLONE [--docmancer PROGRAM] [--devmem PROGRAM]
 
@@ -30,11 +30,15 @@ def texts_of(copy):
     return list(dict.fromkeys(pairs))
 
 
-def measure(copy, command):
+def measure(copy, command, payload=None):
     """Seconds, and the peak memory in MB."""
     start = time.perf_counter()
     null = subprocess.DEVNULL
-    process = subprocess.Popen(command, cwd=copy.path, stdin=null, stdout=null, stderr=null)
+    process = subprocess.Popen(
+        command, cwd=copy.path, stdin=subprocess.PIPE, stdout=null, stderr=null
+    )
+    with process.stdin:
+        process.stdin.write(json.dumps(payload).encode() if payload else b"")
     _, status, usage = os.wait4(process.pid, 0)
     seconds, process.returncode = time.perf_counter() - start, status
     if status:
@@ -97,6 +101,30 @@ def compare(source, folder, ours, peer):
             f"{name}: {small * 1e3:.0f} ms and {size:.0f} MB with {FEW:,}{beside};",
             f"{large * 1e3:.0f} ms with {MANY:,}, {large / small:.2f}x",
         )
+    hooks(few, ours, peer, queries)
+
+
+def hooks(copy, ours, peer, queries):
+    """The prompt hook as a client runs it: through a shell, with a new conversation each time."""
+    copy.git("remote", "remove", "origin")
+    copy.run(ours, "install")
+    copy.run(ours, "wait")
+    lines = [
+        f"{ours}-agent-hook claude-code recall",
+        f"{peer} memory hook-context --agent claude-code",
+    ]
+    times = [[], []]
+    for number in range(ROUNDS):
+        payload = {"hook_event_name": "UserPromptSubmit", "cwd": str(copy.path)}
+        payload |= {"prompt": f"why did we {next(queries)}?", "session_id": str(number)}
+        for line, column in list(zip(lines, times, strict=True))[: 2 if peer and number % 4 else 1]:
+            column.append(measure(copy, ["sh", "-c", line], payload)[0])
+    spoke = len(list((Path.home() / ".devmemory/told").glob("*")))
+    own, theirs = times
+    beside = (
+        f"; docmancer {median(theirs):.2f} s, {median(theirs) / median(own):.1f}x" if theirs else ""
+    )
+    print(f"prompt hook: {median(own) * 1e3:.0f} ms, and spoke {spoke} of {ROUNDS} times{beside}")
 
 
 if __name__ == "__main__":

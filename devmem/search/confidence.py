@@ -4,7 +4,7 @@ import math
 from collections.abc import Collection
 
 from devmem.search.engine import Ranking
-from devmem.search.terms import TOKEN, expand, terms
+from devmem.search.terms import QUESTION, TOKEN, expand, terms
 
 # What people say to a coding agent whatever the subject.
 _FILLER = frozenset(
@@ -12,25 +12,35 @@ _FILLER = frozenset(
     ok okay yes no sure thanks thank please good great nice fine sorry hello hi hey now just again
     still ahead continue proceed go going keep stop wait done finish next first last previous before
     after then here all every some more less other another same new old better best only very too
-    really actually maybe instead out up down over back off one two way thing stuff something
+    really actually maybe instead out up down over back off one two three way thing stuff something
     everything anything don doesn didn isn let lets ll ve re like want need think know see look tell
     show explain help try give take get got make use using put set work add create write implement
     update change edit fix remove delete check review run start test fail pass error bug issue
     problem wrong broken code file function method class line project repo repository commit push
     message comment clean refactor simple simpler short shorter long longer sense right correct
+    type hint import unused debug print log readme docs documentation instruction variable rename
+    format lint dependency install version bump branch build
     """)
 )
 _RARE = 0.6
 # A logistic fit on four projects' release notes and messages against 832 prompts about other
 # things, at the point where 1% of those pass. docs/benchmarks.md has the held-out figures.
-_MATCH, _LENGTH, _RARITY, _BIAS = 9.2, -4.15, -7.9, 3.2
-_OF_PROMPT, _OF_MEMORY, _MANY_WORDS = 0.4, 0.4, 3
+_MATCH, _LENGTH, _RARITY, _BIAS = 9.2, -4.15, -7.9, 3.1
+_OF_PROMPT, _OF_MEMORY, _MANY_WORDS = 0.45, 0.5, 3
+_SHORT_PROMPT, _LONG_PROMPT = 12, 40
 
 
 def topic_words(text: str) -> set[str]:
     """A term for each word that says what the text is about. `get_user` is one, and rare."""
-    wholes = (found[-1] for found in map(expand, TOKEN.findall(text)) if found)
-    return {term for term in wholes if term not in _FILLER and not term.isdigit()}
+    words: set[str] = set()
+    for found in filter(None, map(expand, TOKEN.findall(text))):
+        words.update([found[-1]] if len(found[0]) > 1 else (each for each in found if each[1:]))
+    return {term for term in words if term not in _FILLER and not term.isdigit()}
+
+
+def _count(words: set[str]) -> float:
+    """Without spaces every pair of characters is a term, and about half of those are words."""
+    return sum(0.5 if len(word) == 2 and not word.isascii() else 1 for word in words)
 
 
 def is_sure_of_commit(score: float, ranking: Ranking, asked: Collection[str]) -> bool:
@@ -45,19 +55,18 @@ def is_sure_of_commit(score: float, ranking: Ranking, asked: Collection[str]) ->
     ) > 0
 
 
-def is_sure_of_memory(prompt: str, memory: str) -> bool:
-    """A few dozen memories say little about which words are rare, so this counts words."""
+def is_sure_of_memory(prompt: str, memory: str, *, is_harvested: bool) -> bool:
+    """A few dozen memories say little about which words are rare, so this counts words.
+
+    Harvested passages are many, and nobody chose them, so they need more.
+    """
     asked, told = topic_words(prompt), topic_words(memory)
     shared = min(len(asked.intersection(terms(memory))), len(told.intersection(terms(prompt))))
-    if not prompt.isascii():  # scripts without spaces have terms, and no words
-        asked, told = (
-            {t for t in terms(text) if len(t) > 1} - _FILLER for text in (prompt, memory)
-        )
-        shared = len(asked & told)
-    if shared < 2:
+    if shared < 2 + is_harvested:
         # "Which database do we use?" has one such word, and nothing else that it could be about.
-        return shared == len(asked) == 1 and len(prompt.split()) > 2
-    is_most_of_memory = shared >= _OF_MEMORY * len(told) and (
-        shared >= _MANY_WORDS or len(asked) < 12
+        is_question = bool(QUESTION.match(prompt)) or prompt.rstrip().endswith("?")
+        return is_question and shared == len(asked) > is_harvested
+    longest = _LONG_PROMPT if shared >= _MANY_WORDS else _SHORT_PROMPT
+    return shared >= _OF_PROMPT * _count(asked) or (
+        shared >= _OF_MEMORY * _count(told) and len(asked) < longest
     )
-    return shared >= _OF_PROMPT * len(asked) or is_most_of_memory

@@ -45,7 +45,8 @@ def from_memory(
     sure = [
         each
         for each in found
-        if not _reads_itself(agent, each.entry) and is_sure_of_memory(prompt, _words(each.entry))
+        if not _reads_itself(agent, each.entry)
+        and is_sure_of_memory(prompt, _words(each.entry), is_harvested=each.entry.kind == "atom")
     ]
     return [Reminder(each.entry.digest, memory_line(each, _LENGTH)) for each in (*sure, *here)]
 
