@@ -76,6 +76,6 @@ class Objects:
             del self._batches[mode]
             process.communicate()
             raise GitError(f"git could not read object {blob}. Run `git fsck`.")
-        if len(header) != 3:
+        if not header[-1].isdigit():  # it repeats the name, then says `missing`
             return None, replies, None
         return int(header[2]), replies, header[0].decode()

@@ -7,12 +7,13 @@ _VERBS = {"supersedes": "supersedes", "derived_from": "is a copy of", "contradic
 
 
 def staleness(state: AnchorState) -> str:
-    happened = "was removed" if state.change == "removed" else "changed"
     if state.commit:
-        cause = f" in {state.commit[:7]}"
+        # The commit that first changed it, which need not be the one that removed it.
+        said = f"changed in {state.commit[:7]}" + ", and is gone" * (state.change == "removed")
     else:
-        cause = ", not committed yet" if state.is_uncommitted else ""
-    return one_line(f"stale: {state.now} {happened}{cause}", 300)
+        said = "is gone" if state.change == "removed" else "changed"
+        said += ", not committed yet" * state.is_uncommitted
+    return one_line(f"stale: {state.now} {said}", 300)
 
 
 def flags(shown: Shown) -> list[str]:
