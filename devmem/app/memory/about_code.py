@@ -4,20 +4,25 @@ from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from devmem.app.memory.library import Library, consult
 from devmem.app.memory.querying import Wanted, anchored, query
 from devmem.app.memory.space import Space
 from devmem.base.files import read_text
 from devmem.git.repository import Repository
+from devmem.memory.ageing import is_expired
 from devmem.records.change import Change
-from devmem.records.memory import Anchor, MemoryScope, Shown
+from devmem.records.memory import Anchor, Shown
 
 _ANSWERS, _ANSWER_SCORE = 3, 0.4
 _ELSEWHERE = "(no symbol)"
 
 
 def about_places(repository: Repository, places: Sequence[Anchor]) -> list[Shown]:
-    return [each for each in _anchored(repository, None) if _is_about(repository, each, places)]
+    space = Space(repository)
+    found = consult(space, anchored) if space.has_anything() else []
+    return [each for each in found if _is_about(repository, each, places)]
 
 
 def about_question(repository: Repository, question: str) -> list[Shown]:
@@ -37,16 +42,19 @@ def about_change(repository: Repository, change: Change) -> list[Shown]:
         for name in [each.symbol.name for each in file.symbols] or [_ELSEWHERE]
     ]
     stale = {each.key for each in change.stale_memories}
+    space = Space(repository)
     return [
         each
-        for each in _anchored(repository, "team")
+        for each in (consult(space, _as_the_team_sees) if space.has_anything() else [])
         if each.entry.id in stale or _is_about(repository, each, places)
     ]
 
 
-def _anchored(repository: Repository, scope: MemoryScope | None) -> list[Shown]:
-    space = Space(repository)
-    return consult(space, lambda library: anchored(library, scope)) if space.has_anything() else []
+def _as_the_team_sees(library: Library) -> list[Shown]:
+    """My own keys and choices neither hide nor flag them."""
+    entries = sorted(library.index.entries(kind="memory", scope="team"), key=lambda e: e.id)
+    live = [each for each in entries if each.memory.anchors and not is_expired(each, library.now)]
+    return [replace(each, standing="current") for each in library.show(live)]
 
 
 def _is_about(repository: Repository, shown: Shown, places: Sequence[Anchor]) -> bool:
