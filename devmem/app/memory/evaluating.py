@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 from statistics import mean, median
 from tempfile import TemporaryDirectory
+from typing import Literal
 
 import msgspec
 from msgspec import Struct
@@ -29,9 +30,7 @@ class Gate(Struct, frozen=True):
 
 
 class _Row(Struct, frozen=True):
-    """A line of any kind: `metadata`, `memory` or `case`."""
-
-    kind: str = ""
+    kind: Literal["metadata", "memory", "case"]
     gate: Gate | None = None
     id: str | int | None = None
     text: str = ""
@@ -47,6 +46,12 @@ class _Row(Struct, frozen=True):
     expected_contains: tuple[str, ...] = ()
     expected_absent: tuple[str, ...] = ()
     expect_no_results: bool = False
+
+    def __post_init__(self) -> None:
+        if self.kind == "memory" and not self.text.strip():
+            raise ValueError("A memory needs a `text`")
+        if self.kind == "case" and not self.query.strip():
+            raise ValueError("A case needs a `query`")
 
 
 class Result(Struct, frozen=True):
