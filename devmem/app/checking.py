@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from devmem.app.memory.library import Library, consult
 from devmem.app.memory.refreshing import refresh
-from devmem.app.memory.space import Space
+from devmem.app.memory.space import TEAM_FOLDER, Space
 from devmem.base.errors import DevmemError
 from devmem.base.files import read_text
 from devmem.base.setting_keys import KEYS, suggestion
@@ -45,7 +45,7 @@ def _check_memories(library: Library) -> Checked:
     refresh(space, index, team_only=True)
     entries, faults = index.entries(kind="memory", scope="team"), list[Fault]()
     remarks = {space.cite(path): each for path, each in index.remarks().items() if not each.source}
-    remarks = {file: each for file, each in remarks.items() if file.startswith(FOLDER)}
+    remarks = {file: each for file, each in remarks.items() if _is_the_teams(file)}
     for file, each in remarks.items():
         faults += (Fault(file, f"{file} {problem}.") for problem in each.problems)
         faults += (_secret(file, line, label) for line, label in each.secrets)
@@ -56,6 +56,11 @@ def _check_memories(library: Library) -> Checked:
             faults.append(Fault(file, f"{file} and {twin} are one file on macOS and Windows."))
     stale = tuple(each for each in library.show(entries) if each.stale)
     return Checked(tuple(sorted({*files.values(), *remarks})), tuple(faults), stale)
+
+
+def _is_the_teams(file: str) -> bool:
+    """Where the home folder is a repository, personal memories lie in .devmemory/ too."""
+    return file == FOLDER or f"{file}/".startswith(f"{TEAM_FOLDER}/")
 
 
 def _secret(file: str, line: int, label: str) -> Fault:
