@@ -92,14 +92,18 @@ def connections(repository: Repository | None) -> Iterator[Connection]:
     """This repository's, and the user's."""
     everyone = (*AGENTS, DESKTOP)
     slots = (*_slots(everyone, PARTS, repository), *_slots(everyone, PARTS, None))
-    for slot in filter(_names_devmem, dict.fromkeys(slots)):
+    ours = dict.fromkeys(filter(_names_devmem, slots))
+    # Settings that have been overwritten no longer name devmem, but the skill beside them does.
+    taught = {(slot.agent, slot.is_global) for slot in ours if slot.part == "skill"}
+    beside = (x for x in slots if x.part == "recall" and (x.agent, x.is_global) in taught)
+    for slot in ours | dict.fromkeys(beside):
         where = (slot.agent, slot.part, slot.file, slot.is_global)
         try:
             file = SettingsFile(slot.file, None)
             with file.parsing():
                 programs = _entry(slot, repository).programs(file)
-        except DevmemError as error:
-            yield Connection(*where, unreadable=str(error))
+        except (DevmemError, OSError) as error:
+            yield Connection(*where, unreadable=describe(error))
         else:
             if programs:
                 yield Connection(*where, missing_program=_missing(programs))

@@ -11,10 +11,11 @@ from devmem.base.errors import DevmemError, UsageError
 
 GROUPS = {
     "Set up": {
-        "install": "record every commit in this repository from now on",
-        "uninstall": "remove the hooks and keep the builds",
+        "install": "record every commit here from now on, or connect a coding agent",
+        "uninstall": "remove the hooks, or disconnect an agent, and keep the builds",
         "config": "choose a model provider, or read and change one setting",
         "setup": "find your coding agents, and make their files searchable",
+        "mcp": "serve the memory to coding agents, or tell one of that server",
         "completion": "print a completion script for your shell",
     },
     "Ask": {

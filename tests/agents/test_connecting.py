@@ -270,7 +270,7 @@ def test_doctor_names_what_keeps_agents_from_devmem(bare_repo, home, devmem, mon
         patched.setattr(sys, "executable", str(home / "gone/python"))
         devmem("mcp install codex")
     devmem("install gemini --hooks")
-    bare_repo.write({GEMINI: (bare_repo.path / GEMINI).read_text() + ","})
+    bare_repo.write({GEMINI: "{ cut off"})
 
     said = devmem("doctor", status=1)
     assert re.findall(r"Trouble in (\w+)", said) == [home.name, "project"]

@@ -49,7 +49,7 @@ class HookEntries:
 
     def programs(self, file: SettingsFile) -> list[str]:
         entries = self._entries(JsonText(file.text, {}))
-        return [shlex.split(command.removeprefix("& "))[0] for _, command in entries]
+        return [shlex.split(command)[0] for _, command in entries]
 
     def _entries(self, settings: JsonText) -> Iterator[tuple[Keys, str]]:
         for event, groups in settings.get(("hooks",), dict).items():

@@ -29,6 +29,8 @@ class SettingsFile:
         if os.path.lexists(path) and not path.is_file():
             raise DevmemError(f"{path} is not a file, nor a link to one.")
         self.before = path.read_bytes() if path.exists() else None
+        # A client may later put its keys into a file of the user's that we have made.
+        self.mode = 0o666 if root else 0o600
         text = (self.before or b"").decode(errors="surrogateescape")
         self._bom, self.text = _BOM * text.startswith(_BOM), text.removeprefix(_BOM)
         self.found_empty = _read_found_empty().get(str(self.target), {})
@@ -59,8 +61,8 @@ def save(files: Sequence[SettingsFile]) -> None:
             nearest = next(folder for folder in file.target.parents if folder.exists())
             if not any(nearest.iterdir()):
                 found[str(nearest)] = {}
-            _write(file.target, file.after, found)
-            undo.callback(_write, file.target, file.before, found)
+            _write(file.target, file.after, file.mode, found)
+            undo.callback(_write, file.target, file.before, file.mode, found)
             found.pop(str(file.target), None)
             if file.found_empty and file.text.strip():
                 found[str(file.target)] = file.found_empty
@@ -71,7 +73,7 @@ def save(files: Sequence[SettingsFile]) -> None:
         undo.pop_all()
 
 
-def _write(path: Path, content: bytes | None, found: FoundEmpty) -> None:
+def _write(path: Path, content: bytes | None, new_mode: int, found: FoundEmpty) -> None:
     if content is None:
         path.unlink()
         for folder in path.parents:
@@ -85,7 +87,7 @@ def _write(path: Path, content: bytes | None, found: FoundEmpty) -> None:
         write_atomic(path, content, mode=mode, durable=True)
         path.chmod(mode)  # the umask may have taken some of it
     else:
-        write_atomic(path, content, durable=True)
+        write_atomic(path, content, mode=new_mode, durable=True)
 
 
 def _is_within(target: Path, root: Path) -> bool:
