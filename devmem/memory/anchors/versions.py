@@ -78,9 +78,7 @@ class Committed:
         return self._mentions.get(word, [])
 
     def _look_up(self, path: str, ending: str = "") -> str | None:
-        # Git dies of a blob that a partial clone lacks. Its answer that a name is missing cannot
-        # be read if the name has a space.
-        with suppress(GitError, ValueError):
+        with suppress(GitError):  # git dies of a blob that a partial clone lacks
             if self.commit and is_inside(path):
                 return self._versions.objects.resolve(f"{self.commit}:{path}{ending}")
         return None
