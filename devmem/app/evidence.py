@@ -69,6 +69,8 @@ def _note_name(workspace: Workspace, hit: Hit) -> str:
         return "build note"
     with Objects(workspace.repository) as objects:
         build = workspace.builds.find_readable(objects, hit.commit)
+    if build and build.captured and not build.is_fetched:
+        return "build and private prompt"
     return "fetched note" if build and build.is_fetched else "build note"
 
 

@@ -41,13 +41,15 @@ def plan_withdrawal(workspace: Workspace, commit: str) -> Withdrawal:
     related = relatives(place, builds, [own])
     going = {commit, *related}
     prompts = {builds[each].prompt for each in going if each in builds} - {""}
-    prompts.update(prompt for each in going for prompt in workspace.builds.prompts.of(each))
+    captured = workspace.builds.prompts
+    prompts.update(prompt for each in going for prompt in captured.of(each))
+    erased = captured.ancestors(going)
     # A note that is derived is made again without what was withdrawn.
     same_prompt = [
         each
         for each, data in builds.items()
         if each not in going and not data.derived_from
-        if any(p in data.prompt or p in workspace.builds.captured(data) for p in prompts)
+        if any(p in data.prompt for p in prompts) or prompts & set(captured.of(each, but=erased))
     ]
     ends, copies = remote_ends(workspace), repository.refs(COPIES)
     remote, copy = (ends[1].name, ends[1].notes_ref) if ends else (None, None)

@@ -1,7 +1,7 @@
 """The prompts captured for each commit. They are joined to a build when it is read."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -32,14 +32,18 @@ class Prompts:
     def own(self, commit: str) -> Captured:
         return load(self._folder / f"{commit}.json", Captured) or Captured()
 
-    def of(self, commit: str) -> tuple[str, ...]:
+    def of(self, commit: str, but: Collection[str] = ()) -> tuple[str, ...]:
         """Oldest first, with those of the commits that it was made from."""
-        lineage = self._lineage([commit]).values()
+        lineage = (each for key, each in self._lineage([commit]).items() if key not in but)
         return tuple(dict.fromkeys(prompt for each in lineage for prompt in each.prompts))
 
     def shared(self, commits: Iterable[str]) -> list[str]:
         lineage = self._lineage(commits).values()
         return [prompt for each in lineage if each.is_shared for prompt in each.prompts]
+
+    def ancestors(self, commits: Iterable[str]) -> set[str]:
+        """Those whose prompts go when these are erased."""
+        return set(self._lineage(commits))
 
     def attach(self, commit: str, prompts: Sequence[str], *, is_shared: bool) -> None:
         self._save(commit, replace(self.own(commit), prompts=(*prompts,), is_shared=is_shared))

@@ -11,6 +11,7 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
+from devmem.base.errors import DevmemError
 from devmem.base.locks import lock, try_lock
 from devmem.base.paths import home
 from devmem.store.place import dump, load
@@ -100,7 +101,7 @@ def conversations() -> list[Conversation]:
 
 def expire_conversations() -> None:
     for conversation in conversations():
-        with suppress(FileNotFoundError):  # another process was at it too
+        with suppress(DevmemError, OSError):  # another process was at it, or home is read-only
             conversation.expire()
 
 

@@ -22,6 +22,7 @@ def work(place: Place) -> None:
         if _record(place) or not place.history_index.exists():
             _index(place, wanted)
             _consult_model(place)
+            _expire_prompts()
     except Exception as error:
         from devmem.app.failures import failure_text, set_failure
 
@@ -85,6 +86,13 @@ def _index(place: Place, wanted: list[tuple[Path, Path]]) -> None:
         follow_up(workspace, patience=1)
         with reporting(place, "indexing"):
             update_index(workspace)
+
+
+def _expire_prompts() -> None:
+    """The capture hooks do so too, but they may have been removed."""
+    from devmem.store.turns import expire_conversations
+
+    expire_conversations()
 
 
 def _consult_model(place: Place) -> None:

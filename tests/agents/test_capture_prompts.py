@@ -20,7 +20,8 @@ TOKEN = "ghp_" + "q7Rk2LmX9vTb4NcZ8wYd1HsJ6fGp3AeU5oKi"
 
 
 def committing(name, options=""):
-    return f"echo {name} >> {name}.txt && git add {name}.txt && git commit -q {options or f'-m {name}'}"
+    options = options or f"-m {name}"
+    return f"echo {name} >> {name}.txt && git add {name}.txt && git commit -q {options}"
 
 
 def prompts_of(repo, *commits):
@@ -46,7 +47,7 @@ def test_a_prompt_stays_private_outlives_rewrites_and_goes_with_redact(repo, hom
     assert "zebra" not in repo.devmem("brief").stdout
     assert TOKEN not in repo.everything_stored(home)
     files = [
-        *home.glob(".devmemory/conversations/*/*.json"),
+        *home.rglob("state.json"),
         *repo.path.glob(".git/devmem/prompts/*"),
     ]
     assert {file.stat().st_mode & 0o777 for file in files} == {0o600}
@@ -58,6 +59,7 @@ def test_a_prompt_stays_private_outlives_rewrites_and_goes_with_redact(repo, hom
     repo.git("cherry-pick", "-x", "topic")
     repo.devmem("wait")
     assert prompts_of(repo, "HEAD") == [f"By hand\n\n{build['prompt']}"]
+    assert "cart.txt" in repr(server.requests)
     assert "zebra" not in repo.git("log", "-p", NOTES) + repr(server.requests)
 
     repo.devmem("redact", "HEAD", "--yes")
@@ -103,7 +105,18 @@ def test_shared_prompts_reach_the_note_whether_it_is_written_before_or_after(rep
     assert prompts_of(repo, early) == [ASKED]
 
 
-def test_a_rebase_and_a_commit_between_turns_get_no_prompt(repo):
+def test_a_fold_has_the_prompts_of_its_parts_and_not_the_one_that_asked_for_it(repo):
+    codex = Agent(repo, "codex")
+    for name in ("cart", "stock"):
+        codex.prompt(f"Add the {name} page")
+        codex.shell(committing(name))
+    repo.devmem("wait")
+    codex.prompt("Tidy the history")
+    codex.shell("git reset --soft HEAD~2 && git commit -qm Pages")
+    assert prompts_of(repo, "HEAD") == ["Add the cart page\n\nAdd the stock page"]
+
+
+def test_a_copy_and_a_commit_between_turns_get_no_prompt(repo):
     claude = Agent(repo, "claude-code")
     repo.git("checkout", "-qb", "topic")
     repo.commit("Mine", {"mine.txt": "mine\n"}, hooks=False)
@@ -137,13 +150,15 @@ def test_a_prompt_outlasts_a_hook_that_is_cut_short_and_is_dropped_in_time(tmp_p
         (["Explain the cart", "Add coupons and commit"], ["Add coupons and commit"]),
         (["Add coupons", "Cap the discount", "go on"], ["Add coupons", "Cap the discount"]),
         (
-            ["Add coupons", "Looks good, commit it with the message 'Cheaper socks'"],
+            ["Add coupons", "Looks good, commit with the message 'Cheap socks'"],
             ["Add coupons"],
         ),
         (["Add a cache", "yes, with redis"], ["Add a cache", "yes, with redis"]),
         (["*Add coupons", "Cap the discount", "/commit"], ["Cap the discount"]),
         (["Add coupons", "*ok"], ["Add coupons"]),
         (["*Add coupons", "commit this"], []),
+        (["Add coupons", "Run the tests and commit"], ["Add coupons"]),
+        (["*Add coupons", "Add tests"], ["Add tests"]),
     ],
 )
 def test_the_request_is_the_one_that_caused_the_work(said, chosen):

@@ -14,7 +14,8 @@ from devmem.records.agent_event import HookedAgent
 _TAIL_BYTES = 1 << 20
 # Clients wrap what they add in tags that have a dash or an underscore, unlike most of HTML.
 _INJECTED = re.compile(
-    r"<((?:system|command|local|bash|task|hook|session|user|ide|environment|turn|state|subagent)"
+    r"\A\s*<task-notification>.*"
+    r"|<((?:system|command|local|bash|hook|session|user|ide|environment|turn|state|subagent)"
     r"[-_][\w-]{1,40}|INSTRUCTIONS|skill)\b[^>\n]{0,200}>.*?(?:</\1>|\Z)"
     r"|^--- Content from referenced files ---.*|\[Request interrupted by user[^\]\n]{0,40}\]",
     re.DOTALL | re.MULTILINE,
