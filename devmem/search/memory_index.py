@@ -71,12 +71,14 @@ class MemoryIndex:
         select = "SELECT name FROM entries WHERE kind = 'memory' GROUP BY name HAVING count(*) > 1"
         return [name for (name,) in self.connection.execute(select)]
 
-    def update(self, files: Mapping[str, Indexed | None]) -> None:
-        """None removes a file."""
+    def update(self, files: Mapping[str, Indexed | None], hashes: Mapping[str, str]) -> None:
+        """None removes a file. `hashes` are what the index had before the files were read."""
         execute = self.connection.execute
         with database.transaction(self.connection):
             batch = engine.Batch(self.connection, _WEIGHTS)
             for path, file in files.items():
+                if path in hashes and self.file(path)[1] != hashes[path]:
+                    continue  # another process has read it since, and may have seen a newer text
                 if file and file.entries is None:
                     row = [file.stamp, path, file.hash]
                     execute("UPDATE files SET stamp = ? WHERE path = ? AND hash = ?", row)

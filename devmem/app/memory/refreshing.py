@@ -49,17 +49,22 @@ def refresh(
     changed = {
         path: file for path, file in files.items() if not file[0] or file[0] != known.get(path)
     }
-    return reindex(space, index, changed, [path for path in known if path not in files])
+    removed = [path for path in known if path not in files]
+    # Another process may have stored this project's first personal memory since we started.
+    if removed and not space.project and space.find_project():
+        return refresh(space, index, find_sources=find_sources, team_only=team_only)
+    return reindex(space, index, changed, removed)
 
 
 def reindex(space: Space, index: MemoryIndex, changed: Files, removed: list[str]) -> Changes:
     read: Mapping[str, Indexed | None] = {}
+    hashes = {path: index.file(path)[1] for path in changed}
     if changed:
         from devmem.app.memory.reading import read_files
 
-        read = read_files(space, changed, {path: index.file(path)[1] for path in changed})
+        read = read_files(space, changed, hashes)
     if read or removed:
-        index.update({**read, **dict.fromkeys(removed)})
+        index.update({**read, **dict.fromkeys(removed)}, hashes)
     return Changes(
         [path for path, file in read.items() if file and file.entries is not None], removed
     )

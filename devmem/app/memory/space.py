@@ -20,8 +20,12 @@ TEAM_FOLDER = ".devmemory/memory"
 class Space:
     def __init__(self, repository: Repository | None, personal: Path | None = None) -> None:
         self.repository, self.home = repository, personal or home()
-        self.project = Projects(self.home).find(repository) if repository else None
+        self.find_project()
         self.root = repository.root if repository else None
+
+    def find_project(self) -> str | None:
+        self.project = Projects(self.home).find(self.repository) if self.repository else None
+        return self.project
 
     @property
     def default_scope(self) -> MemoryScope:

@@ -3,7 +3,7 @@
 import subprocess
 import sys
 
-from devmem.app.memory import refreshing
+from devmem.app.memory import reading, refreshing
 from devmem.app.memory.library import consult
 from devmem.app.memory.space import open_space
 from devmem.redact.secrets import redact
@@ -66,6 +66,27 @@ def test_a_reader_keeps_in_the_index_what_a_writer_adds_meanwhile(devmem, monkey
 
     monkeypatch.setattr(refreshing, "memory_files", overtaken)
     assert len(consult(open_space(), lambda library: library.index.entries())) == 1
+
+
+def test_a_process_that_started_earlier_sees_the_first_project_memory(devmem):
+    space = open_space()
+    devmem.remember("k", "Socks are odd", "--scope", "project")
+    assert len(consult(space, lambda library: library.index.entries())) == 1
+
+
+def test_a_slow_reader_does_not_put_an_older_text_back(devmem, bare_repo, monkeypatch):
+    bare_repo.write({f"{TEAM}/k.md": "Old"})
+    read_files = reading.read_files
+
+    def overtaken(*arguments):
+        read = read_files(*arguments)
+        monkeypatch.setattr(reading, "read_files", read_files)
+        devmem.remember("k", "New")
+        return read
+
+    monkeypatch.setattr(reading, "read_files", overtaken)
+    (entry,) = consult(open_space(), lambda library: library.index.entries(kind="memory"))
+    assert entry.memory.text == "New"
 
 
 def test_reading_from_a_warm_index_loads_no_parser_or_scanner(devmem, bare_repo):
