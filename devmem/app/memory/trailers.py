@@ -8,6 +8,7 @@ from devmem.app.memory.library import Library
 from devmem.app.memory.remembering import checked, put
 from devmem.app.memory.space import Space
 from devmem.app.memory.writing import editing, remove, save
+from devmem.base.errors import DevmemError
 from devmem.git.objects import Objects
 from devmem.git.repository import Repository
 from devmem.harvest.kinds import guess_type
@@ -26,6 +27,7 @@ def remember_trailers(
     if not (texts or (amended and space.project)):
         return
     anchors = anchors_for_change(repository, objects, change) if texts else ()
+    refused: list[DevmemError] = []
 
     def store(library: Library) -> None:
         for entry in library.index.entries(kind="memory", scope="project") if amended else ():
@@ -40,9 +42,14 @@ def remember_trailers(
             known = (each for each in library.index.entries(digest=digest) if each.kind != "atom")
             if digest not in library.tombstones and not any(known):
                 wish = Memory("", text, "project", guess_type(text), (), anchors, origin=origin)
-                put(library, checked(wish))
+                try:
+                    put(library, checked(wish))
+                except DevmemError as error:
+                    refused.append(error)
 
     editing(space, ["project"], store)
+    if refused:
+        raise DevmemError(f"A `Remember:` trailer of {origin} was passed over. {refused[0]}")
 
 
 def _origin(commit: str) -> str:

@@ -35,6 +35,14 @@ def test_a_trailer_is_a_personal_memory_that_follows_amend_and_rebase(devmem, re
     assert devmem.listed() == {}
 
 
+def test_a_refused_trailer_is_reported_and_the_others_are_kept(devmem, repo):
+    commit = repo.commit(message("<<<<<<< HEAD", DAY), {"auth.py": AUTH})
+    repo.devmem("wait", status=None)
+
+    assert list(devmem.listed().values()) == [DAY]
+    assert commit[:12] in devmem.json("status")["last_error"]
+
+
 def test_a_forgotten_or_promoted_trailer_does_not_come_back(devmem, repo):
     repo.commit(message(DAY, WEEK), {"auth.py": AUTH})
     repo.devmem("wait")
