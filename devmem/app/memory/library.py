@@ -48,6 +48,7 @@ class Library:
 
     def named(self, name: str, scope: MemoryScope | None = None) -> list[Entry]:
         """By key, `SCOPE/KEY` or id, in any case. The one that wins comes first."""
+        name = name.encode(errors="replace").decode()
         prefix, slash, rest = name.strip().partition("/")
         for named in (each for each in SCOPES if slash and each == prefix):
             name, scope = rest, named

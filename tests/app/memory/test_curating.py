@@ -13,7 +13,7 @@ def test_with_no_terminal_forget_needs_yes(devmem):
 
     assert "--yes" in devmem("forget", "k", status=2).stderr
     assert "Socks are odd" in devmem("forget", "k", "--dry-run").stdout
-    devmem("forget", "other", "--yes", status=1)
+    devmem("forget", "other\udcff", "--yes", status=1)
     assert list(devmem.listed()) == ["k"]
 
 
