@@ -77,11 +77,19 @@ def _runs(blocks: list[Block]) -> list[list[Block]]:
     filled = (each for each in blocks if each.children or any(map(has_content, each.rows)))
     for block in (part for each in filled for part in _unrolled(each)):
         continues = bool(runs) and runs[-1][0].kind == block.kind != "table"
-        if continues and (block.kind != "paragraph" or wording.refers_back(block.rows[0])):
+        if block.kind == "code" and runs and _awaits_code(item := runs[-1][-1]):
+            runs[-1][-1] = replace(item, children=[block])
+        elif continues and (block.kind != "paragraph" or wording.refers_back(block.rows[0])):
             runs[-1].append(block)
         else:
             runs.append([block])
     return runs
+
+
+def _awaits_code(block: Block) -> bool:
+    """People often leave out the indentation that would put the code inside its list item."""
+    is_item = block.kind in ("item", "step") and not block.children
+    return is_item and wording.leads_on(block.rows[-1].rstrip("* "))
 
 
 def _unrolled(block: Block) -> Iterator[Block]:

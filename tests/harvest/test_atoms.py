@@ -197,5 +197,10 @@ def test_the_type_follows_from_the_wording(text, expected):
     assert guess_type(text) == expected
 
 
+def test_a_list_item_keeps_the_code_that_it_introduces_with_no_indentation(read):
+    (atom,) = read("- For a run of one package, prefer:\n```sh\ngo test ./cmd\n```\n").atoms
+    assert "one package" in atom.text and "go test ./cmd" in atom.text
+
+
 def test_a_plain_statement_takes_the_type_of_its_section(read):
     assert read("## Gotchas\n- The clock is in UTC.").atoms[0].type == "pitfall"
