@@ -17,6 +17,8 @@ from devmem.base.locks import lock
 from devmem.base.paths import home
 from devmem.base.setting_keys import KEYS, Scope, Value, known_key, normalise, spelled
 from devmem.base.settings import CONNECTION_KEYS, LAST_PROVIDER, combine, read_object
+from devmem.providers.catalog import PROVIDERS
+from devmem.providers.programs import find_program
 from devmem.store.queue import edit_queue
 
 _FLAGS = {"global": "--global", "team": "--team", "repository": "neither --global nor --team"}
@@ -81,6 +83,7 @@ def change_settings(
     with lock(folder / "config.lock"):
         entries = read_object(file)
         dropped = _switch_provider(entries, values, unset)
+        entries |= _program_of(str(values.get("provider")), entries.get("program"))
         for name in unset:
             # A misspelt key in the file can be removed too.
             entries.pop(normalise(name) if normalise(name) in entries else known_key(name), None)
@@ -107,6 +110,13 @@ def _switch_provider(
     if "none" in (old, new) or old == new:
         return ()
     return tuple(name for name in CONNECTION_KEYS if entries.pop(name, None) and name not in values)
+
+
+def _program_of(provider: str, stored: object) -> dict[str, str]:
+    """Looked for now, in the user's shell, since a desktop git client's PATH will not have it."""
+    name = PROVIDERS[provider].program if provider in PROVIDERS else ""
+    found = name and find_program(str(stored or name))
+    return {"program": found} if found else {}
 
 
 def _resume(workspace: Workspace) -> None:

@@ -31,13 +31,15 @@ def endpoint_of(settings: Settings) -> Endpoint:
             "Run `devmem config set provider NAME`.",
             "setup",
         )
-    usual = _HOSTED_TIMEOUT if PROVIDERS[settings.provider].needs_key else _LOCAL_TIMEOUT
+    provider = PROVIDERS[settings.provider]
+    usual = _HOSTED_TIMEOUT if provider.needs_key or provider.program else _LOCAL_TIMEOUT
     return resolve_endpoint(
         settings.provider,
         model=settings.model,
         base_url=settings.base_url,
         api_key=settings.api_key,
         timeout=settings.timeout or usual,
+        program=settings.program,
     )
 
 

@@ -2,10 +2,11 @@
 
 import gc
 import os
+import signal
 import subprocess
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -24,6 +25,19 @@ def is_disabled() -> bool:
 def spawn_detached(command: Sequence[str], cwd: Path | None = None) -> "subprocess.Popen[bytes]":
     null = subprocess.DEVNULL
     return subprocess.Popen(command, cwd=cwd, stdin=null, stdout=null, stderr=null, **DETACHED)
+
+
+def kill_with_children(process: "subprocess.Popen[bytes]") -> None:
+    """Of one that was started `DETACHED`. It may have ended already, and left children."""
+    if sys.platform == "win32":
+        subprocess.run(["taskkill", "/F", "/T", "/PID", str(process.pid)], capture_output=True)
+    else:
+        with suppress(ProcessLookupError, PermissionError):  # macOS says that of a dead group
+            os.killpg(process.pid, signal.SIGTERM)  # first, so that git removes its lock files
+            with suppress(subprocess.TimeoutExpired):
+                process.wait(1)
+            os.killpg(process.pid, signal.SIGKILL)
+    process.wait()
 
 
 @contextmanager

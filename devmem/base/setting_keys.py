@@ -12,7 +12,7 @@ Value = str | int | bool | tuple[str, ...] | None
 
 PROVIDER_NAMES = (
     *("none", "openai", "anthropic", "gemini", "ollama"),
-    *("openrouter", "deepseek", "groq", "together", "custom"),
+    *("openrouter", "deepseek", "groq", "together", "custom", "claude-cli", "codex-cli"),
 )
 
 
@@ -93,6 +93,7 @@ KEYS = {
     "model": Key(_text, "The model's name. Unset, the provider's cheap default."),
     "base_url": Key(_url, "The provider's address."),
     "api_key": Key(_text, "The provider's key. Its environment variable overrides this."),
+    "program": Key(_text, "The path of `claude` or `codex`, noted when you choose its provider."),
     "max_calls": Key(_limit, "Model calls a day, or `unlimited`."),
     "max_output_tokens": Key(_number(64), "The longest answer to one call."),
     "context_tokens": Key(_number(1024), "Tokens in one call, input and output together."),

@@ -12,7 +12,7 @@ from devmem.base.files import read_text
 from devmem.base.setting_keys import KEYS, Scope, Value, nearest_key, normalise, suggestion
 
 TEAM_FILE = ".devmemory/team.json"
-CONNECTION_KEYS = ("model", "base_url", "api_key")
+CONNECTION_KEYS = ("model", "base_url", "api_key", "program")
 # Which provider a file's connection keys were set for, remembered while the provider is `none`.
 LAST_PROVIDER = "last_provider"
 
@@ -24,6 +24,7 @@ class Settings(Struct, frozen=True):
     model: str = ""
     base_url: str = ""
     api_key: str = ""
+    program: str = ""
     max_calls: int | None = 100
     max_output_tokens: int = 4000
     context_tokens: int | None = None

@@ -9,13 +9,13 @@ from devmem.base.setting_keys import PROVIDER_NAMES, Value, spelled
 from devmem.base.settings import Settings
 from devmem.cli.output import confirm
 from devmem.providers.catalog import PROVIDERS, Provider
+from devmem.providers.programs import find_program
 
 
 def ask_settings(current: Settings) -> dict[str, Value]:
     print("A model makes builds richer. It is sent each new commit's message and redacted diff.\n")
     for number, name in enumerate(PROVIDER_NAMES, 1):
-        variable = _key_variable(PROVIDERS[name]) if name in PROVIDERS else ""
-        note = f"key found in {variable}" if variable else "static builds" * (name == "none")
+        note = _note(PROVIDERS[name]) if name in PROVIDERS else "static builds"
         print(f"  {number:>2}. {name:<12}{note}".rstrip())
     print()
     chosen = str(_ask("provider", "Provider", current.provider))
@@ -24,7 +24,9 @@ def ask_settings(current: Settings) -> dict[str, Value]:
     provider = PROVIDERS[chosen]
     known = current if chosen == current.provider else Settings()
     values: dict[str, Value] = {"provider": chosen}
-    if not provider.needs_key:
+    if provider.program and not find_program(known.program or provider.program):
+        values["program"] = _ask("program", f"The path of `{provider.program}`", provider.program)
+    if not (provider.needs_key or provider.program):
         values["base_url"] = _ask("base_url", "Address", known.base_url or provider.base_url)
     values["model"] = _ask("model", "Model", known.model or provider.default_model)
     if key := _ask_key(provider, has_stored_key=bool(known.api_key)):
@@ -34,6 +36,13 @@ def ask_settings(current: Settings) -> dict[str, Value]:
     if max_calls != current.max_calls:  # or this repository would leave the global limit
         values["max_calls"] = max_calls
     return values
+
+
+def _note(provider: Provider) -> str:
+    if provider.program:
+        return f"your login to `{provider.program}`, with no key"
+    variable = _key_variable(provider)
+    return variable and f"key found in {variable}"
 
 
 def _ask(name: str, question: str, default: str) -> Value:
@@ -49,7 +58,7 @@ def _ask(name: str, question: str, default: str) -> Value:
 
 
 def _ask_key(provider: Provider, *, has_stored_key: bool) -> str:
-    if provider.name == "ollama":
+    if provider.name == "ollama" or provider.program:
         return ""
     if variable := _key_variable(provider):
         if confirm(f"Use the key in {variable}?", default=True):

@@ -1,18 +1,14 @@
 """Talking to a remote: the only use of the network by git that devmem makes."""
 
-import os
 import re
-import signal
 import subprocess
-import sys
 from collections.abc import Iterable
-from contextlib import suppress
 from tempfile import TemporaryFile
 
 from msgspec import Struct
 
 from devmem.base.errors import DevmemError
-from devmem.base.process import DETACHED
+from devmem.base.process import DETACHED, kill_with_children
 from devmem.git.gateway import decode
 from devmem.git.repository import Repository
 
@@ -86,7 +82,7 @@ class Remote(Struct, frozen=True):
                 raise RemoteError(f"Could not {action} {self.name}: {cause}") from None
             finally:
                 if timeout and process.returncode is None:
-                    _kill_with_children(process)
+                    kill_with_children(process)
             output.seek(0)
             errors.seek(0)
             said, complaint = decode(output.read()), decode(errors.read(20_000))
@@ -133,15 +129,3 @@ def _cause(complaint: str, rejection: str) -> str:
     told = [line.strip(" .\r") for line in lines if line.strip() and not line.startswith(noise)]
     text = "; ".join(filter(None, [*told[:3], rejection])) or "git gave no reason"
     return re.sub(r"://[^/@\s]*@", "://", text)[:350]
-
-
-def _kill_with_children(process: "subprocess.Popen[bytes]") -> None:
-    if sys.platform == "win32":
-        subprocess.run(["taskkill", "/F", "/T", "/PID", str(process.pid)], capture_output=True)
-    else:
-        os.killpg(process.pid, signal.SIGTERM)  # first, so that git removes its lock files
-        with suppress(subprocess.TimeoutExpired):
-            process.wait(1)
-        with suppress(ProcessLookupError):
-            os.killpg(process.pid, signal.SIGKILL)
-    process.wait()

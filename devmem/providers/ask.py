@@ -1,10 +1,13 @@
-"""One question to a model, in exactly one HTTP request. The caller counts, limits and retries."""
+"""One question to a model, in one request or one run of a client. The caller limits and retries."""
 
 from collections.abc import Callable
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import httpx2
 from msgspec.structs import replace
 
+from devmem.providers import claude_cli, codex_cli
 from devmem.providers.catalog import Endpoint
 from devmem.providers.exchange import Answer, Completion, Ending, ErrorKind, Request
 from devmem.providers.extract import Unfinished, find_object
@@ -40,8 +43,12 @@ def ask(endpoint: Endpoint, request: Request) -> Answer:
 
 
 def _complete(endpoint: Endpoint, request: Request) -> Completion:
-    complete = _adapter(endpoint.provider)
     request = replace(request, system=_encodable(request.system), user=_encodable(request.user))
+    if endpoint.program:
+        run = claude_cli.complete if endpoint.provider == "claude-cli" else codex_cli.complete
+        with TemporaryDirectory(prefix="devmem-", ignore_cleanup_errors=True) as folder:
+            return run(endpoint, request, Path(folder))
+    complete = _adapter(endpoint.provider)
     transport = GuardedTransport(endpoint)
     try:
         with httpx2.Client(transport=transport) as http:

@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from devmem.base.text import one_line
 from devmem.providers.exchange import ProviderError
+from devmem.providers.programs import find_program
 from devmem.providers.urls import is_http_url, ollama_url, origin
 
 _HOSTED_CONTEXT = 32_000  # far below what the models take, to bound the cost of a commit
@@ -20,6 +21,7 @@ class Provider(Struct, frozen=True):
     context_tokens: int = _HOSTED_CONTEXT  # input plus output
     needs_key: bool = True
     url_variable: str = ""
+    program: str = ""  # of a coding agent, which is run instead of calling a URL
 
 
 PROVIDERS = {
@@ -67,6 +69,8 @@ PROVIDERS = {
             "together", ("TOGETHER_API_KEY",), "https://api.together.ai/v1", "openai/gpt-oss-120b"
         ),
         Provider("custom", (), "", "", _LOCAL_CONTEXT, needs_key=False),
+        Provider("claude-cli", (), "", "haiku", needs_key=False, program="claude"),
+        Provider("codex-cli", (), "", "gpt-6-luna", needs_key=False, program="codex"),
     )
 }
 
@@ -77,6 +81,7 @@ class Endpoint(Struct, frozen=True):
     base_url: str
     api_key: str
     timeout: float
+    program: str = ""
 
     def __repr__(self) -> str:
         return f"Endpoint({self.provider!r}, {self.model!r}, {origin(self.base_url)!r})"
@@ -86,7 +91,7 @@ class Endpoint(Struct, frozen=True):
 
 
 def resolve_endpoint(
-    provider: str, *, model: str, base_url: str, api_key: str, timeout: float
+    provider: str, *, model: str, base_url: str, api_key: str, timeout: float, program: str = ""
 ) -> Endpoint:
     """Complete the stored settings ("" where unset) from the environment and the defaults."""
     known = PROVIDERS.get(provider)
@@ -96,13 +101,18 @@ def resolve_endpoint(
             f"Run `devmem config set provider NAME` with one of: {', '.join(PROVIDERS)}.",
             "setup",
         )
+    model = model.strip() or known.default_model
+    if known.program:
+        if found := find_program(program or known.program):
+            return Endpoint(provider, model, "", "", timeout, found)
+        problem = f"cannot find the program {one_line(program or known.program)}"
+        raise _unset(known, problem, "program PATH")
     url = _tidy_url(known, base_url) or _ambient_url(known)
     if not url:
         raise _unset(known, "has no URL", "base_url URL")
     if not is_http_url(url):
         source = "base_url" if base_url.strip() else known.url_variable
         raise _unset(known, f"needs an http or https URL, and {source} is not one", "base_url URL")
-    model = model.strip() or known.default_model
     if not model:
         raise _unset(known, "has no model", "model NAME")
     variable = next((name for name in known.key_variables if _variable(name)), "")

@@ -7,8 +7,7 @@ import threading
 
 import pytest
 
-from devmem.base.setting_keys import PROVIDER_NAMES
-from tests.support.model_server import Reply, answer_with_example, example
+from tests.support.model_server import HTTP_PROVIDERS, Reply, answer_with_example, example
 from tests.support.repo import Repo, eventually, section
 
 CART = "def total_price(prices):\n    return sum(prices)\n"
@@ -44,7 +43,7 @@ def change(number):
     return f"Add part {number}", {f"part{number}.py": f"def part{number}():\n    return {number}\n"}
 
 
-@pytest.mark.parametrize("provider", PROVIDER_NAMES[1:])
+@pytest.mark.parametrize("provider", HTTP_PROVIDERS)
 def test_one_call_enriches_all_seven_agents(repo, server, provider):
     server.respond = lambda request: Reply(GOOD)
     repo.use_model(server, provider)

@@ -7,11 +7,10 @@ from email.utils import formatdate
 
 import pytest
 
-from devmem.providers.catalog import PROVIDERS
 from devmem.providers.exchange import Usage
-from tests.support.model_server import Reply
+from tests.support.model_server import HTTP_PROVIDERS, Reply
 
-each_provider = pytest.mark.parametrize("provider", PROVIDERS)
+each_provider = pytest.mark.parametrize("provider", HTTP_PROVIDERS)
 each_route = pytest.mark.parametrize("provider", ["openai", "anthropic", "gemini", "ollama"])
 STATUSES = {
     "setup": (401, 402, 403, 404),

@@ -1,7 +1,7 @@
 import pytest
 
 from devmem.providers.catalog import PROVIDERS
-from tests.support.model_server import ModelServer, Reply
+from tests.support.model_server import HTTP_PROVIDERS, ModelServer, Reply
 
 each_route = pytest.mark.parametrize("provider", ["openai", "anthropic", "gemini", "ollama"])
 
@@ -17,7 +17,7 @@ def crowded_environment(monkeypatch):
         monkeypatch.setenv(name, "X-Gateway: ambient\nAUTHORIZATION: Bearer ambient")
 
 
-@pytest.mark.parametrize("provider", PROVIDERS)
+@pytest.mark.parametrize("provider", HTTP_PROVIDERS)
 def test_a_set_url_gets_only_its_providers_key(crowded_environment, call, server, provider):
     call(provider, key="")
     sent = server.requests[0]

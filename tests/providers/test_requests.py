@@ -7,13 +7,13 @@ import pytest
 
 from devmem.providers.catalog import PROVIDERS
 from devmem.providers.exchange import Answer, Usage
-from tests.support.model_server import Reply, example
+from tests.support.model_server import HTTP_PROVIDERS, Reply, example
 
 MESSAGES = [{"role": "system", "content": "Describe it."}, {"role": "user", "content": "The diff."}]
 
 
 @pytest.mark.parametrize("plain", [False, True])
-@pytest.mark.parametrize("provider", PROVIDERS)
+@pytest.mark.parametrize("provider", HTTP_PROVIDERS)
 def test_one_request_brings_data_and_usage(call, server, schema, provider, plain):
     answer = call(provider, plain=plain)
     (sent,) = server.requests

@@ -7,6 +7,10 @@ from dataclasses import dataclass, field
 from email.message import Message
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+from devmem.providers.catalog import PROVIDERS
+
+HTTP_PROVIDERS = [name for name, provider in PROVIDERS.items() if not provider.program]
+
 
 @dataclass(frozen=True)
 class Reply:
