@@ -21,6 +21,7 @@ from devmem.search.database import fact, set_fact, with_index
 from devmem.search.history.planning import known_ancestry, plan
 from devmem.search.history.querying import progress
 from devmem.search.history.schema import SCHEMA, VERSION
+from devmem.store.spare_index import index_files
 
 T = TypeVar("T")
 # Small at first, so that the newest commits can be found at once; then large, which is cheaper.
@@ -32,7 +33,7 @@ def use_index(workspace: Workspace, job: Callable[[sqlite3.Connection], T]) -> T
     basis = (sorted(set(workspace.exclusions)), sorted(workspace.repository.shallow_boundary))
     digest = f"{crc32(repr(basis[0]).encode())} {crc32(repr(basis[1]).encode())}"
     digest += read_text(workspace.place.erasure) or ""
-    return with_index(workspace.place.history_index, SCHEMA, f"{VERSION} {digest}", job)
+    return with_index(index_files(workspace.place)[0], SCHEMA, f"{VERSION} {digest}", job)
 
 
 def is_current(connection: sqlite3.Connection, workspace: Workspace, head: str) -> bool:
@@ -66,7 +67,7 @@ def update_index(workspace: Workspace, *, patience: float = 0, deadline: float =
 
     # Looking again after letting go catches the work of whoever found the lock taken.
     while not use_index(workspace, is_done):
-        with try_lock(workspace.place.indexing_lock, patience) as held:
+        with try_lock(index_files(workspace.place)[1], patience) as held:
             if not held or time.monotonic() >= deadline:
                 return False
             use_index(workspace, advance)

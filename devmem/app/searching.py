@@ -35,7 +35,8 @@ def search_history(
     head = repository.resolve("HEAD")
     if head is None:
         return Found([], ("This branch has no commits yet.",))
-    workspace.place.dir.mkdir(exist_ok=True)
+    if workspace.place.is_writable():
+        workspace.place.dir.mkdir(exist_ok=True)
     planner = plan_all_branches if all_branches else plan
 
     def answer(connection: sqlite3.Connection, *, insist: bool) -> Found | None:
@@ -60,7 +61,7 @@ def _catch_up(workspace: Workspace) -> None:
     catch_up(workspace)
     deadline = time.monotonic() + _PATIENCE_SECONDS
     is_done = update_index(workspace, patience=_PATIENCE_SECONDS / 2, deadline=deadline)
-    if not is_done and not is_disabled():
+    if not is_done and not is_disabled() and workspace.place.is_writable():
         wake(workspace)
 
 

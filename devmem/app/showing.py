@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from devmem.app.squashes import adopt_one
-from devmem.app.views import current_documents
+from devmem.app.views import current_documents, last_documents
 from devmem.app.workspace import Workspace
 from devmem.base.errors import DevmemError
 from devmem.base.files import read_text
@@ -39,7 +39,7 @@ def find_page(workspace: Workspace, target: str, cwd: Path | None) -> Page:
     if _is_number(target):
         return _commit_page(workspace, _commit_numbered(workspace, int(target)))
     if target.lower() in _VIEWS:
-        return Page(getattr(current_documents(workspace), _VIEWS[target.lower()]))
+        return _view_page(workspace, _VIEWS[target.lower()])
     views = [workspace.views.path / target] if Path(target).name == target else []
     for file in (*views, cwd / target) if cwd else ():
         if os.path.isfile(file):  # noqa: PTH113 (Path raises on a name that is too long)
@@ -62,6 +62,13 @@ def find_commit(workspace: Workspace, target: str) -> str | None:
     tip = notes_tip(repository) if len(target) >= _SHORTEST_COMMIT else None
     named = [c for c in note_blobs(repository, tip) if c.startswith(target.lower())] if tip else []
     return named[0] if len(named) == 1 else None
+
+
+def _view_page(workspace: Workspace, name: str) -> Page:
+    if workspace.place.is_writable():
+        return Page(getattr(current_documents(workspace), name))
+    warning = "Git's directory is read-only, so this may lack the newest commits."
+    return Page(getattr(last_documents(workspace), name), warning=warning)
 
 
 def _is_number(target: str) -> bool:

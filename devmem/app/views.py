@@ -2,11 +2,13 @@
 
 from contextlib import suppress
 from hashlib import sha256
+from pathlib import Path
 
 from msgspec import Struct
 
 from devmem import __version__
 from devmem.app.workspace import Workspace
+from devmem.base.errors import DevmemError
 from devmem.base.locks import lock
 from devmem.git.history import release_tags
 from devmem.git.repository import NoCommitsError
@@ -46,7 +48,7 @@ def current_documents(
         builds, exclusions = workspace.builds.stamp(), workspace.settings.exclude
         inputs = (head, builds, release_tags(repository), exclusions)
         stamp = sha256(repr((__version__, inputs)).encode()).hexdigest()
-        path = place.index / f"{folder.key}.views.json"
+        path = _state_file(workspace)
         state = load(path, _State) or _State()
         known, names = state.documents, folder.names()
         if (
@@ -63,3 +65,15 @@ def current_documents(
         documents = Documents(*texts)
         dump(path, _State(stamp, build_files, documents))
         return documents
+
+
+def last_documents(workspace: Workspace) -> Documents:
+    """As they were last made, for where nothing can be written."""
+    state = load(_state_file(workspace), _State)
+    if state is None or state.documents is None:
+        raise DevmemError("Git's directory is read-only, and no view has been made in it yet.")
+    return state.documents
+
+
+def _state_file(workspace: Workspace) -> Path:
+    return workspace.place.index / f"{workspace.views.key}.views.json"

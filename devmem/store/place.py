@@ -1,5 +1,6 @@
 """The files of `devmem/` in git's common directory, which all work trees share."""
 
+import os
 from pathlib import Path
 from typing import TypeVar
 
@@ -45,6 +46,10 @@ class Place:
         self.builds_lock = self.dir / "builds.lock"
         self.queue_lock = self.dir / "queue.lock"
         self.views_lock = self.dir / "views.lock"
+
+    def is_writable(self) -> bool:
+        """An agent's sandbox keeps git's directory read-only."""
+        return os.access(self.dir if self.dir.exists() else self.dir.parent, os.W_OK)
 
 
 def load(path: Path, kind: type[T]) -> T | None:

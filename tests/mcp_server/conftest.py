@@ -11,6 +11,8 @@ from mcp import Client, StdioServerParameters
 
 from tests.support.repo import wait_for_workers
 
+_OBEY_FILE_MODES = ("setpriv", "--bounding-set=-dac_override", "--inh-caps=-dac_override")
+
 
 class Agent:
     def __init__(self, portal, client, folder):
@@ -31,7 +33,9 @@ def agent(home, tmp_path):
     folder = tmp_path / "desktop"
     folder.mkdir()
     program = shutil.which("devmem-mcp", path=Path(sys.executable).parent)
-    server = StdioServerParameters(command=program, env=dict(os.environ), cwd=folder)
+    is_root = sys.platform == "linux" and os.geteuid() == 0
+    command, *words = [*_OBEY_FILE_MODES * is_root, program]
+    server = StdioServerParameters(command=command, args=words, env=dict(os.environ), cwd=folder)
     with (
         start_blocking_portal() as portal,
         portal.wrap_async_context_manager(Client(server, read_timeout_seconds=60)) as client,
