@@ -9,6 +9,7 @@ from msgspec import Struct
 from devmem.app.memory.library import Library, consult
 from devmem.app.memory.querying import Wanted, query
 from devmem.app.memory.space import Space
+from devmem.git.repository import discover
 from devmem.records.memory import Shown
 
 if TYPE_CHECKING:
@@ -62,7 +63,7 @@ def find(space: Space, search: Search, cwd: Path) -> Findings:
     if wants_commits and (space.repository or not has_memory):
         from devmem.app.finding_commits import find_commits  # a search of memory starts sooner
 
-        repository = space.require_repository("a search of commits")
+        repository = space.repository or discover(cwd)  # which says why there is none
         commits, remarks = find_commits(repository, search, cwd)
         searched.append("commit")
     memories, problems = consult(space, ask) if has_memory else ([], [])

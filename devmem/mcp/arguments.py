@@ -8,8 +8,6 @@ from pydantic import Field
 from devmem.app.catch_up import catch_up
 from devmem.app.memory.space import Space, open_space
 from devmem.app.workspace import Workspace, open_workspace
-from devmem.base.errors import DevmemError
-from devmem.git.repository import NoRepositoryError
 from devmem.records.memory import MemoryScope
 
 Project = Annotated[
@@ -29,25 +27,14 @@ def folder_of(project: str) -> Path:
 
 def space_of(project: str) -> Space:
     """Opened for each call, like the workspace, so that it sees what has changed since the last."""
-    try:
-        return open_space(folder_of(project) if project else None)
-    except NoRepositoryError as error:
-        raise _needs_project(error) from None
+    return open_space(folder_of(project) if project else None)
 
 
 def workspace_of(project: str) -> Workspace:
-    try:
-        return open_workspace(folder_of(project))
-    except NoRepositoryError as error:
-        raise _needs_project(error) from None
+    return open_workspace(folder_of(project))
 
 
 def current_workspace(project: str) -> Workspace:
     workspace = workspace_of(project)
     catch_up(workspace)
     return workspace
-
-
-def _needs_project(error: NoRepositoryError) -> DevmemError:
-    cause = str(error).partition(" Run ")[0]  # the rest is advice for the command line
-    return DevmemError(f"{cause} Give `project`: the absolute path of a repository.")

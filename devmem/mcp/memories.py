@@ -9,9 +9,19 @@ from devmem.app.memory.querying import Wanted, list_entries
 from devmem.app.memory.space import Space
 from devmem.base.errors import DevmemError
 from devmem.mcp.answers import answer, document, listing
-from devmem.mcp.arguments import Confirm, History, Key, Limit, Offset, Project, Scope, space_of
+from devmem.mcp.arguments import (
+    Confirm,
+    History,
+    Key,
+    Limit,
+    Offset,
+    Project,
+    Scope,
+    space_of,
+    workspace_of,
+)
 from devmem.mcp.citing import memory_block, memory_heading
-from devmem.memory.keys import split_tags
+from devmem.memory.keys import digest_of, split_tags
 from devmem.records.memory import TYPES, Memory, MemoryScope, Shown
 
 PREVIEW = "This is a preview: nothing was changed. If the user agrees, call with confirm=true."
@@ -65,6 +75,8 @@ def remember(
     # A project memory wins over the team's, so taking its key would replace it for this user.
     if key and chosen == "project" and _under(space, key, "team"):
         raise DevmemError(f"{key} is the key of a team memory, which stays. Choose another key.")
+    for known in _teams_copies(space, text) if chosen == "project" else ():
+        return answer([f"The team has it already:\n{memory_block(known)}"])
     anchors = remembering.anchors_at(space, [anchor] if anchor else [], chosen)
     wish = Memory(key, text, chosen, type or "", split_tags(list(tags)), anchors)
     done = remembering.remember(space, wish)
@@ -95,8 +107,7 @@ def promote(
 ) -> str:
     """Make a personal memory the team's: a file in .devmemory/memory/ for the user to commit,
     which everyone with the repository can then read. Use it only when the user asks to share."""
-    space = space_of(project)
-    space.require_repository("team memory")
+    space = Space(workspace_of(project).repository)
     shown = library.recall(space, key, scope)
     for taken in _under(space, new_key or shown.entry.id, "team"):
         if taken.entry.file == shown.entry.file:
@@ -107,6 +118,12 @@ def promote(
         return answer([f"Would give to the team:\n{memory_block(shown)}", PREVIEW])
     promoted = curating.promote(space, shown.entry, "team", new_key)
     return answer([f"Promoted:\n{memory_block(promoted)}", "Committing its file shares it."])
+
+
+def _teams_copies(space: Space, text: str) -> list[Shown]:
+    """A personal copy would get the same key, and hide the team's later edits."""
+    same = {"digest": digest_of(text), "scope": "team", "kind": "memory"}
+    return library.consult(space, lambda each: each.show(each.index.entries(**same)))
 
 
 def _under(space: Space, key: str, scope: MemoryScope | None) -> list[Shown]:

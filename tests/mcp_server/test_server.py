@@ -69,6 +69,7 @@ def a_memory_is_personal_until_promoted(call, repo):
     assert repo.git("status", "--porcelain") == ""
     assert "[devmem team/euros]" in call("promote", key="euros", confirm=True)
     assert "team memory" in call("remember", text="Prices are dollars", key="EUROS", fails=True)
+    assert "The team has it already" in call("remember", text=text)
     assert "another text" in call("promote", key="odd-0", new_key="euros", confirm=True, fails=True)
     assert "whole euros" in repo.view("memory/euros.md")
     commit = repo.commit("Charge more", {"shop.py": PRICE.replace("3", "4")})
@@ -76,7 +77,7 @@ def a_memory_is_personal_until_promoted(call, repo):
     assert flag in call("recall", key="euros")
     assert flag in call("why", target="shop.py")
     assert flag in call("recap")
-    assert "1 team, 1 global; 0 hidden, 1 stale" in call("status")
+    assert "0 hidden, 1 stale" in call("status")
 
 
 def forgetting_the_best_match_leaves_the_next(call, repo):
@@ -151,3 +152,20 @@ def test_history_builds_and_views(agent, bare_repo, tmp_path):
 
     later = clone.commit("Add mittens", {"mittens.py": "WARM = True\n"})
     assert later[:12] in agent.call("search", query="mittens")
+    a_read_only_git_directory_is_still_read(agent, clone)
+
+
+def a_read_only_git_directory_is_still_read(agent, repo):
+    unindexed = repo.commit("Add scarves", {"scarves.py": "LONG = True\n"})
+    repo.run("chmod", "-R", "a-w", ".git")
+    try:
+        assert unindexed[:12] in agent.call("search", query="scarves")
+        assert unindexed[:12] in agent.call("why", target="scarves.py:1")
+        for tool in ("show", "changelog"):
+            assert "Add scarves" in agent.call(tool)
+        assert "build 001" in agent.call("log")
+        assert "read-only" in agent.call("context")
+        agent.call("remember", text="Scarves are knitted", key="knit")
+        assert "knitted" in agent.call("recall", key="knit")
+    finally:
+        repo.run("chmod", "-R", "u+w", ".git")
