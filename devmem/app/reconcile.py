@@ -152,10 +152,5 @@ def _marks(entries: Sequence[Entry]) -> list[str]:
 
 
 def _enqueue(queue: Queue, commit: str, replaced: Sequence[str]) -> None:
-    earlier = [
-        each for old in replaced if old != commit for each in (*queue.to_record.get(old, ()), old)
-    ]
-    for old in replaced:  # reset, commit and amend, all before we came
-        if old in queue.left_behind:
-            queue.left_behind.setdefault(commit, queue.left_behind[old])
+    earlier = (old for old in replaced if old != commit)
     queue.to_record[commit] = list(dict.fromkeys([*queue.to_record.get(commit, ()), *earlier]))

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -10,12 +11,13 @@ from devmem.app.failures import failure_text, reporting
 from devmem.app.identifying import identify
 from devmem.app.inheritance import carried_over, folded_sources, is_same_change, public_prompt
 from devmem.app.origins import Origins
+from devmem.app.rounds import in_rounds
 from devmem.app.static_build import examine, static_build, store
 from devmem.app.timeline import read_timeline
 from devmem.app.workspace import Workspace
 from devmem.base.errors import DevmemError
 from devmem.base.locks import lock
-from devmem.git.history import RawCommit, read_commits, unreachable
+from devmem.git.history import RawCommit
 from devmem.git.objects import Objects
 from devmem.pipeline.fitting import is_worth_a_call
 from devmem.records.build import STATIC, SUMMARY, Build
@@ -47,24 +49,21 @@ def record_queued(workspace: Workspace, deadline: float) -> None:
     if not workspace.place.numbers.exists():
         read_timeline(workspace)  # numbers any builds that were here first
     queue = read_queue(workspace.place)
-    queued = queue.to_record
-    commits = read_commits(workspace.repository, queued)
-    replaced = {old for olds in queued.values() for old in olds if old in queued}
-    # Amended away before we came, or collected.
-    void = unreachable(workspace.repository, replaced) | queued.keys() - {c.id for c in commits}
+    rounds, void = in_rounds(workspace, queue)
     _save(workspace, [Outcome(commit) for commit in void])
-    origins = Origins(workspace, (old for olds in queued.values() for old in olds))
     failures = []
 
-    def record(objects: Objects, commit: RawCommit) -> Outcome | None:
+    def record(origins: Origins, objects: Objects, commit: RawCommit) -> Outcome | None:
         try:
             return _record_new(workspace, objects, commit, queue, origins)
         except Exception as error:  # one bad commit must not hold up the rest
             failures.append(f"Could not record {commit.id[:7]}: {failure_text(error)}")
             return None
 
-    due = (each for each in commits if each.id not in void and time.monotonic() < deadline)
-    _in_batches(workspace, due, record)
+    for commits in rounds:
+        origins = Origins(workspace, (old for olds in queue.to_record.values() for old in olds))
+        due = (each for each in commits if time.monotonic() < deadline)
+        _in_batches(workspace, due, partial(record, origins))
     if failures:
         raise DevmemError(failures[-1])
 
@@ -163,10 +162,13 @@ def _has_build(workspace: Workspace, objects: Objects, commit: str) -> bool:
 
 
 def _latest_builds(workspace: Workspace, objects: Objects, commits: Sequence[str]) -> list[Build]:
-    """Of a commit that was amended twice before we came, only the later version counts."""
+    """A rebase names a commit, and an amend within it a later version. Only that one counts."""
     numbers = read_numbers(workspace.place) if len(commits) > 1 else {}
-    found = filter(None, (workspace.builds.find_readable(objects, each) for each in commits))
-    return list({numbers.get(b.data.commit, b.data.commit): b for b in found}.values())
+    latest: dict[int | str, Build] = {}
+    for build in filter(None, (workspace.builds.find_readable(objects, each) for each in commits)):
+        number = numbers.get(build.data.commit, build.data.commit)
+        latest[number] = max(latest.get(number, build), build, key=lambda each: each.data.rewrites)
+    return list(latest.values())
 
 
 def _in_batches(

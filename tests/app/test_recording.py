@@ -123,6 +123,7 @@ def test_cherry_picks_reverts_patches_and_merges_are_recorded(repo):
 def test_commits_from_before_and_from_others_get_no_note_until_asked(repo, tmp_path):
     clone = repo.clone(tmp_path / "clone")
     old = clone.commit("Made before installing")
+    clone.devmem("config", "set", "remote", "none")  # or it would fetch their note
     clone.devmem("install")
     repo.git("pull", "-q", str(clone.path), "main")
     theirs = repo.commit("Add the cart", {"cart.py": CART})

@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from devmem.base.locks import lock
 from tests.support.model_server import Reply
 from tests.support.repo import section
 
@@ -229,3 +230,35 @@ def test_a_commit_added_at_an_edit_stop_inherits_nothing(repo, onto, amends):
     added, edited = built(repo), repo.json("show", "HEAD~1")
     assert (edited["number"], edited["prompt"]) == (number, "Please cartify")
     assert (added["number"] != number, added["prompt"]) == (True, None)
+
+
+def test_a_worker_that_is_behind_loses_nothing_of_commits_rewritten_meanwhile(repo):
+    base = repo.head()
+    repo.git("checkout", "-qb", "private")
+    picked = prompted(repo, "cart")
+    repo.git("checkout", "-q", "main")
+    repo.devmem("wait")
+
+    with lock(repo.path / ".git/devmem/recording.lock"):
+        repo.commit("Add the tax", code("tax"))
+        repo.git("cherry-pick", picked)
+        repo.git("commit", "-q", "--amend", "-m", "Add a trolley\n\nBecause of wheels.")
+        rebase(repo, base, "pick", "fixup")
+        repo.git("commit", "-q", "--amend", "-m", "Add the shop")
+
+    build = built(repo)
+    assert (build["number"], build["prompt"]) == (2, "Please cartify")
+    assert "wheels" in build["markdown"] and "cartness" not in build["markdown"]
+
+
+def test_amending_twice_at_an_edit_stop_is_no_fold(repo):
+    base = repo.head()
+    prompted(repo, "cart")
+    rebase(repo, base, "edit")
+    for title in ("Add a basket", "Add a trolley"):
+        repo.git("commit", "-q", "--amend", "-m", title)
+
+    repo.git("rebase", "--continue")
+
+    build = built(repo)
+    assert (build["number"], build["prompt"], build["folded"]) == (1, "Please cartify", [])
