@@ -7,9 +7,9 @@ TOKEN = "ghp_" + "x7Kq2LmZ9vBn4RtY8wPc3JdF6hGs1AeU5oXi"
 
 
 def test_no_team_file_and_a_sound_one_both_pass(bare_repo):
-    assert bare_repo.json("check") == {"ok": True, "files": [], "faults": []}
+    assert bare_repo.json("check") == {"ok": True, "files": [], "faults": [], "stale": []}
     bare_repo.write({TEAM: '{"exclude": ["private/**"], "share": false}'})
-    assert bare_repo.json("check") == {"ok": True, "files": [TEAM], "faults": []}
+    assert bare_repo.json("check") == {"ok": True, "files": [TEAM], "faults": [], "stale": []}
     assert not (bare_repo.path / ".git/devmem").exists()
 
 
