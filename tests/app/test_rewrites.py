@@ -44,6 +44,7 @@ def model(repo, server):
     return server
 
 
+@pytest.mark.every_git
 def test_a_pull_with_rebase_keeps_the_models_text_and_an_amend_drops_the_old_words(
     repo, model, tmp_path
 ):
@@ -63,6 +64,7 @@ def test_a_pull_with_rebase_keeps_the_models_text_and_an_amend_drops_the_old_wor
 
 
 @pytest.mark.parametrize("hooks", [True, False])
+@pytest.mark.every_git
 def test_folded_commits_give_one_build_that_recalls_all_their_facts(repo, model, hooks):
     base = repo.head()
     for word in ("cart", "coupon", "tax"):
@@ -142,6 +144,7 @@ def test_a_commit_that_a_reset_brings_back_has_its_build(repo):
     assert built(repo)["prompt"] == "Please cartify"
 
 
+@pytest.mark.every_git
 def test_a_commit_that_a_rebase_skips_passes_nothing_to_its_neighbour(repo):
     repo.git("checkout", "-qb", "topic")
     prompted(repo, "first", {"a.txt": "mine\n"})

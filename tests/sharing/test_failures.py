@@ -81,6 +81,7 @@ def test_without_the_right_to_push_builds_are_still_fetched(team):
 
 
 @over_both
+@pytest.mark.every_git
 def test_a_server_that_refuses_notes_is_quoted(team):
     first = team.clone("first")
     team.hook("pre-receive", FOR_NOTES_ONLY + "echo Only branches are welcome here; exit 1")
@@ -159,6 +160,7 @@ def is_running(process):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs process ids that sh and Python share")
+@pytest.mark.every_git
 def test_an_ssh_that_waits_for_a_passphrase_times_out_behind_gits_back(team, monkeypatch):
     first = team.clone("first")
     commit = first.work("carts")
@@ -184,6 +186,7 @@ def test_an_ssh_that_waits_for_a_passphrase_times_out_behind_gits_back(team, mon
 
 
 @over_both
+@pytest.mark.every_git
 def test_a_teammate_who_moves_the_ref_during_our_push_loses_nothing(team):
     first, second = team.clone("first"), team.clone("second", branch="socks")
     theirs = second.publish("socks")
@@ -200,6 +203,7 @@ def test_a_teammate_who_moves_the_ref_during_our_push_loses_nothing(team):
     assert_delivered(team, first, ours)
 
 
+@pytest.mark.every_git
 def test_a_briefly_locked_ref_is_tried_again(team):
     first = team.clone("first")
     team.remote.write({f"{NOTES}.lock": ""})

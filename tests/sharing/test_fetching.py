@@ -24,6 +24,8 @@ def test_install_and_then_each_pull_fetch_the_teams_builds(team):
         assert second.note(commit) == first.note(commit)
 
 
+@over_both
+@pytest.mark.every_git
 def test_a_forced_and_pruning_fetch_of_notes_loses_no_build(team):
     first, second = team.clone("first"), team.clone("second", branch="socks")
     first.git("fetch", "-q")  # the remote has no notes yet
@@ -42,6 +44,7 @@ def test_a_forced_and_pruning_fetch_of_notes_loses_no_build(team):
 
 @over_both
 @pytest.mark.parametrize("option", ["--depth=1", "--filter=blob:none"])
+@pytest.mark.every_git
 def test_shallow_and_blobless_clones_fetch_and_publish(team, option):
     first = team.clone("first")
     first.work("carts")

@@ -7,6 +7,8 @@ from tests.sharing.team import every_object, over_both
 from tests.support.repo import NOTES
 
 
+@over_both
+@pytest.mark.every_git
 def test_secrets_and_findings_reach_no_request_log_or_published_note(team, server, home):
     first = team.clone("first")
     first.use_model(server)
@@ -26,6 +28,7 @@ def test_secrets_and_findings_reach_no_request_log_or_published_note(team, serve
 
 
 @over_both
+@pytest.mark.every_git
 def test_only_one_remote_gets_notes_and_only_of_commits_that_it_has(team):
     backup = team.add_remote("backup")
     first = team.clone("first", branch="private")

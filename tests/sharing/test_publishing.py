@@ -18,6 +18,7 @@ from tests.support.repo import NOTES
 
 
 @over_both
+@pytest.mark.every_git
 def test_two_branches_in_one_push_are_shared_and_an_earlier_hook_sees_only_that_push(team):
     first = team.clone("first", install=None)
     first.script(".git/hooks/pre-push", '#!/bin/sh\n{ echo "$@"; cat; } >>../seen\n')
@@ -44,6 +45,7 @@ def test_two_branches_in_one_push_are_shared_and_an_earlier_hook_sees_only_that_
 
 
 @over_both
+@pytest.mark.every_git
 def test_clones_that_start_before_there_are_notes_both_reach_a_third(team):
     first, second, third = (team.clone(name, branch=name) for name in ("first", "second", "third"))
     carts, socks = first.publish("carts"), second.publish("socks")

@@ -30,6 +30,7 @@ def holds_it(clone, home):
 
 
 @over_both
+@pytest.mark.every_git
 def test_a_withdrawal_reaches_every_clone_and_the_printed_purge_works(team, home):
     first = team.clone("first")
     kept, commit = first.work("tax"), prompted(first)

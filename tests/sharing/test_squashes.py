@@ -52,6 +52,7 @@ def author(team):
 
 
 @over_both
+@pytest.mark.every_git
 def test_a_deleted_branchs_builds_are_found_on_its_squash_and_on_nothing_else(team, author, host):
     commits = propose(author, "cart", "tax")
     unrelated = [host.work("login"), host.work("logout")]
