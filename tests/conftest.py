@@ -1,6 +1,7 @@
 """Every test runs real git, sealed off from the user's HOME, settings and keys."""
 
 import os
+import shutil
 import sys
 from pathlib import Path
 
@@ -10,6 +11,15 @@ from tests.support.model_server import ModelServer
 from tests.support.repo import Repo, wait_for_workers
 
 _KEPT = ("PATH", "SYSTEMROOT", "TMPDIR", "TEMP", "TMP", "PYTEST_", "DEVMEM_TEST_")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """A team takes seconds to set up, so only its main scenarios run by default."""
+    for item in items:
+        is_main = item.get_closest_marker("every_git") or "test_team_machine" in item.nodeid
+        if "team" in item.fixturenames and "tests/sharing/" in item.nodeid and not is_main:
+            item.add_marker("slow")
 
 
 @pytest.fixture(scope="session")
@@ -51,10 +61,18 @@ def bare_repo(tmp_path):
 
 
 @pytest.fixture
-def repo(bare_repo):
-    """One commit from before, and devmem installed."""
+def repo(bare_repo, tmp_path_factory):
+    """One commit from before, and devmem installed: once for real, and then as a copy."""
+    installed = tmp_path_factory.getbasetemp() / "installed"
+    if installed.exists():
+        shutil.rmtree(bare_repo.path)
+        shutil.copytree(installed, bare_repo.path)
+        bare_repo.git("update-index", "--refresh")
+        return bare_repo
     bare_repo.commit("Start", {"README.md": "# Shop\n\nA small shop that sells odd socks.\n"})
     bare_repo.devmem("install")
+    wait_for_workers(bare_repo.path)
+    shutil.copytree(bare_repo.path, installed)
     return bare_repo
 
 

@@ -186,6 +186,7 @@ print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="ru_maxrss has other units elsewhere")
+@pytest.mark.slow
 def test_huge_commits_get_a_build_in_bounded_memory(repo):
     line = b"0123456789 abcdefghij 0123456789 abcdefghij 01234\n"
     repo.commit("Add data", {"data.csv": line * 2_000_000, "logo.png": b"\x89PNG\0"}, hooks=False)

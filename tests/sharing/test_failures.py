@@ -81,7 +81,6 @@ def test_without_the_right_to_push_builds_are_still_fetched(team):
 
 
 @over_both
-@pytest.mark.every_git
 def test_a_server_that_refuses_notes_is_quoted(team):
     first = team.clone("first")
     team.hook("pre-receive", FOR_NOTES_ONLY + "echo Only branches are welcome here; exit 1")

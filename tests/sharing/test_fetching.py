@@ -44,7 +44,6 @@ def test_a_forced_and_pruning_fetch_of_notes_loses_no_build(team):
 
 @over_both
 @pytest.mark.parametrize("option", ["--depth=1", "--filter=blob:none"])
-@pytest.mark.every_git
 def test_shallow_and_blobless_clones_fetch_and_publish(team, option):
     first = team.clone("first")
     first.work("carts")

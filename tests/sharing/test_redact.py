@@ -30,7 +30,6 @@ def holds_it(clone, home):
 
 
 @over_both
-@pytest.mark.every_git
 def test_a_withdrawal_reaches_every_clone_and_the_printed_purge_works(team, home):
     first = team.clone("first")
     kept, commit = first.work("tax"), prompted(first)
@@ -85,6 +84,7 @@ def test_a_withdrawal_beats_a_later_revision_and_is_never_rebuilt(team):
     assert PRIVATE not in every_object(team.remote)
 
 
+@pytest.mark.every_git
 def test_a_build_withdrawn_before_the_push_never_leaves_nor_comes_back_with_a_rebase(team, home):
     first, second = team.clone("first"), team.clone("second")
     prompted(first)

@@ -113,7 +113,7 @@ def eventually(condition, seconds=60):
     deadline = time.monotonic() + seconds
     while not condition():
         assert time.monotonic() < deadline, "it never happened"
-        time.sleep(0.03)
+        time.sleep(0.05)
 
 
 def workers(folder):
@@ -144,4 +144,4 @@ def wait_for_workers(folder, seconds=90):
                 with suppress(psutil.NoSuchProcess):
                     process.kill()
             raise AssertionError(f"workers were still running after {seconds} s")
-        time.sleep(0.03)
+        time.sleep(0.05)
