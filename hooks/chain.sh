@@ -23,4 +23,6 @@ else
     # Git LFS adds its hooks only where there are none, and without them a push lacks its files.
     if command -v git-lfs >/dev/null 2>&1; then git lfs "$devmem_hook" "$@" || exit; fi
   fi
+  # prek fails the push if we leave before it has written our input.
+  case $0 in *pre-push.legacy) [ -t 0 ] || devmem_read ;; esac
 fi

@@ -47,6 +47,7 @@ devmem_wake() {
   if command -v setsid; then set -- setsid; else set --; fi
   if [ "$devmem_hook" = pre-push ]; then
     # It has nothing to do until the push is over, and starting Python would only slow that.
+    # shellcheck disable=SC2016
     set -- "$@" /bin/sh -c 'n=0
       while [ $((n += 1)) -lt 200 ] && kill -0 "$0" && sleep 0.05; do :; done
       exec "$@"' "$PPID"

@@ -16,8 +16,10 @@ _KEPT = ("PATH", "SYSTEMROOT", "TMPDIR", "TEMP", "TMP", "PYTEST_", "DEVMEM_TEST_
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     """A team takes seconds to set up, so only its main scenarios run by default."""
+    # CI has a pass with each git, and each takes one transport.
+    other = "[file]" if "DEVMEM_TEST_GIT" in os.environ else "[http]"
     for item in items:
-        is_main = item.get_closest_marker("every_git") or "test_team_machine" in item.nodeid
+        is_main = item.get_closest_marker("every_git") and other not in item.name
         if "team" in item.fixturenames and "tests/sharing/" in item.nodeid and not is_main:
             item.add_marker("slow")
 
@@ -65,8 +67,8 @@ def repo(bare_repo, tmp_path_factory):
     """One commit from before, and devmem installed: once for real, and then as a copy."""
     installed = tmp_path_factory.getbasetemp() / "installed"
     if installed.exists():
-        shutil.rmtree(bare_repo.path)
-        shutil.copytree(installed, bare_repo.path)
+        shutil.rmtree(bare_repo.path / ".git")
+        shutil.copytree(installed, bare_repo.path, dirs_exist_ok=True)
         bare_repo.git("update-index", "--refresh")
         return bare_repo
     bare_repo.commit("Start", {"README.md": "# Shop\n\nA small shop that sells odd socks.\n"})

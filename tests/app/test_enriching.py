@@ -43,7 +43,10 @@ def change(number):
     return f"Add part {number}", {f"part{number}.py": f"def part{number}():\n    return {number}\n"}
 
 
-@pytest.mark.parametrize("provider", HTTP_PROVIDERS)
+@pytest.mark.parametrize(
+    "provider",
+    [pytest.param(name, marks=[pytest.mark.slow] * (name != "openai")) for name in HTTP_PROVIDERS],
+)
 def test_one_call_enriches_all_seven_agents(repo, server, provider):
     server.respond = lambda request: Reply(GOOD)
     repo.use_model(server, provider)

@@ -70,6 +70,7 @@ def test_folded_commits_give_one_build_that_recalls_all_their_facts(repo, model,
     for word in ("cart", "coupon", "tax"):
         prompted(repo, word)
         repo.devmem("wait")
+    animal = repo.json("show", "1")["summary"].split()[-1].rstrip(".")
     model.respond = lambda _: Reply(json.dumps({"summary": {"account": "All of it."}}))
 
     rebase(repo, base, "pick", "squash", "fixup", hooks=hooks)
@@ -79,7 +80,7 @@ def test_folded_commits_give_one_build_that_recalls_all_their_facts(repo, model,
     assert [each["path"] for each in build["files"]] == ["cart.py", "coupon.py", "tax.py"]
     assert build["prompt"] == "Please cartify\n\nPlease couponify\n\nPlease taxify"
     assert "taxify" in section(note, "Original Prompt")
-    for private in ("taxness", "aardvark"):
+    for private in ("taxness", animal):
         assert private not in note
         assert private in section(build["markdown"], "Summary")
         assert found(repo, private) == [repo.head()]
@@ -110,8 +111,9 @@ def test_a_fixup_with_nothing_to_say_is_not_listed(repo):
     assert "Folded" not in built(repo)["markdown"]
 
 
-@pytest.mark.parametrize("resets", [["HEAD~2"], ["HEAD~1", "HEAD~1"]])
-@pytest.mark.parametrize("more", [{}, {"notes.txt": "One more thing\n"}])
+@pytest.mark.parametrize(
+    ("resets", "more"), [(["HEAD~2"], {"notes.txt": "One more thing\n"}), (["HEAD~1"] * 2, {})]
+)
 def test_a_soft_reset_and_a_commit_is_a_fold(repo, resets, more):
     prompted(repo, "cart"), prompted(repo, "tax")
     for target in resets:

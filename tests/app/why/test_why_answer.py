@@ -63,9 +63,8 @@ def test_a_private_prompt_is_shown_but_never_sent(shop, commit, server):
     shop.use_model(server, provider="openai", max_calls=0)
     shop.devmem("record", "HEAD")
     shop.use_model(server)
-    shop.write(
-        {f".git/devmem/overlays/{commit}.md": "## Original Prompt\n\n> Please the auditor\n"}
-    )
+    captured = json.dumps({"prompts": ["Please the auditor"]})
+    shop.write({f".git/devmem/prompts/{commit}.json": captured})
     assert "Please the auditor" in shop.devmem("why", "src/cart.py:3", "--answer").stdout
     assert server.requests
     assert not any("auditor" in request.prompt for request in server.requests)
