@@ -74,6 +74,9 @@ def _true_rewrites(repository: Repository, letter: Letter) -> list[tuple[str, st
     reported, added = {new for _, new in letter.rewritten}, dict[str, str]()
     for head in repository.heads() if letter.rewritten else ():
         entries = read_reflog(repository, head, limit)
+        # Each step of a fold is also reported alone, as an amend. The rebase's own map is enough.
+        if len(letter.rewritten) == 1 and any(e.is_fold and e.commit in reported for e in entries):
+            return []
         added |= added_at_stops(entries, reported)
         for commit, size in fold_sizes(entries).items():
             room[commit] = max(size, room.get(commit, 0))

@@ -32,6 +32,11 @@ class Entry(Struct, frozen=True, array_like=True):
         return _REBASE_STEP.match(self.action) is not None
 
     @property
+    def is_fold(self) -> bool:
+        step = _REBASE_STEP.match(self.action)
+        return step is not None and step[2] in ("squash", "fixup")
+
+    @property
     def made_commit(self) -> bool:
         return self.is_rebase_step or _CREATION.match(self.action) is not None
 
