@@ -1,13 +1,14 @@
 """List the memories by key, or those whose key or text holds a term, in any case."""
 
 from argparse import ArgumentParser, Namespace
+from itertools import repeat
 
 from devmem.app.memory.library import consult
 from devmem.app.memory.querying import list_entries
-from devmem.base.text import counted
+from devmem.base.text import counted, printable
 from devmem.cli.memory_options import add_filters, space_of, text_of, wanted_of
 from devmem.cli.memory_output import flag_lines, warn
-from devmem.cli.output import page, paint, print_json, remark, say
+from devmem.cli.output import has_colour, page, paint, print_json, remark, say
 from devmem.records.memory import Shown
 from devmem.render.memory_text import cut, flags
 
@@ -39,7 +40,7 @@ def run(arguments: Namespace) -> None:
             if term
             else f"Memories ({len(listing.shown)}):"
         )
-        page("\n\n".join([heading, *map(_item, listing.shown)]) + "\n")
+        page("\n\n".join([heading, *map(_item, listing.shown, repeat(has_colour()))]) + "\n")
     elif term:
         say(f'No memories matching "{cut(term, 200)}"')
     else:
@@ -50,6 +51,7 @@ def run(arguments: Namespace) -> None:
     warn(listing.problems)
 
 
-def _item(shown: Shown) -> str:
-    lines = [f"  {paint(shown.entry.id, 'cyan')}", f"    {cut(shown.entry.memory.text, _WIDTH)}"]
-    return "\n".join(lines + flag_lines(shown, "    "))
+def _item(shown: Shown, is_coloured: bool) -> str:
+    key = paint(shown.entry.id, "cyan") if is_coloured else printable(shown.entry.id)
+    text = f"  {key}\n    {cut(shown.entry.memory.text, _WIDTH)}"
+    return "\n".join([text, *flag_lines(shown, "    ")])
