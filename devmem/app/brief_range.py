@@ -19,6 +19,8 @@ class Span(Struct, frozen=True):
     tip: str
     commits: list[RawCommit]
     """Oldest first."""
+    named_base: str = ""
+    """A lone name that was taken as the base, though it could have meant that branch's commits."""
 
     def as_one_commit(self) -> RawCommit:
         """What a squash would be, with no message."""
@@ -39,14 +41,16 @@ def find_span(repository: Repository, revisions: str | None) -> Span:
     if not ref:
         return _one_commit(repository, commit)
     current = _ref(repository, "HEAD")
+    is_plainly_a_base = _is_trunk(repository, ref) or ref.startswith("refs/tags/")
     is_seen_from_trunk = (
         _is_trunk(repository, current)
-        and not (_is_trunk(repository, ref) or ref.startswith("refs/tags/"))
+        and not is_plainly_a_base
         and not is_ancestor(repository, commit, "HEAD")
     )
     if ref == current or is_seen_from_trunk:
         return _branch(repository, name)
-    return _between(repository, name, "HEAD")
+    span = _between(repository, name, "HEAD")
+    return span if is_plainly_a_base else replace(span, named_base=name)
 
 
 def _branch(repository: Repository, name: str) -> Span:

@@ -28,6 +28,7 @@ class File(Struct, frozen=True):
 class Brief(Struct, frozen=True):
     title: str
     base: str | None
+    named_base: str
     tip: str
     commits: list[Commit]
     """Oldest first, without merges, fixups and what was undone again."""
@@ -53,6 +54,7 @@ def write_brief(workspace: Workspace, revisions: str | None) -> Brief:
     return Brief(
         title=story.title,
         base=span.base,
+        named_base=span.named_base,
         tip=span.tip,
         commits=[Commit(step.commit, step.message.subject) for step in story.steps],
         files=[File(file.path, file.status) for file in change.files],

@@ -32,6 +32,8 @@ class Outcome(Struct, frozen=True):
     sources: tuple[str, ...] = ()
     """The commits that it was made from, with or without a build."""
     drafts: Sequence[Taken] = ()
+    former_prompt: str = ""
+    """That of the build which this one revises."""
 
 
 def draft_ids(drafts: Iterable[Taken]) -> tuple[str, ...]:

@@ -46,9 +46,7 @@ def record_range(
     model = workspace.settings.provider != "none" and not static
     with turn_after_catching_up(workspace):
         follow_up(workspace, 600)  # a squash made on a server has its branch's builds
-        before = read_catalog(repository, place).builds() if prompt else {}
         outcomes = record_chosen(workspace, progress(commits), prompt, force=force, model=model)
-    replaced = {commit: data.prompt for commit, data in before.items() if data.prompt != prompt}
     numbers = read_numbers(place)
     return [
         Recorded(
@@ -56,7 +54,7 @@ def record_range(
             numbers.get(each.commit),
             each.build is not None,
             each.wants_model,
-            replaced.get(each.commit, "") if each.build else "",
+            each.former_prompt if prompt not in ("", each.former_prompt) else "",
         )
         for each in outcomes
     ]

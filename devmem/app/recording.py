@@ -73,7 +73,7 @@ def record_chosen(
             revised = with_prompt(
                 replace(stored, data=replace(data, revision=data.revision + 1)), prompt
             )
-            return Outcome(commit.id, revised if is_new_prompt else None)
+            return Outcome(commit.id, revised if is_new_prompt else None, former_prompt=data.prompt)
         is_current = data is not None and not (force or is_new_prompt)
         if is_current and not model:
             return Outcome(commit.id)
@@ -87,13 +87,12 @@ def record_chosen(
             known = data if data.forks and not like.forks else like
             like = replace(known, revision=data.revision + 1, rewrites=data.rewrites)
         drafts = [] if data else taken_by(workspace, objects, commit, change)
-        known_prompt = (
-            data.prompt
-            if data
-            else public_prompt(workspace, _prompts([], drafts), draft_ids(drafts))
-        )
+        former, sources = data.prompt if data else "", draft_ids(drafts)
+        known_prompt = former if data else public_prompt(workspace, _prompts([], drafts), sources)
         build = static_build(workspace, change, prompt or known_prompt, like)
-        return Outcome(commit.id, build, wants_model, sources=draft_ids(drafts), drafts=drafts)
+        return Outcome(
+            commit.id, build, wants_model, sources=sources, drafts=drafts, former_prompt=former
+        )
 
     return in_batches(workspace, commits, record)
 

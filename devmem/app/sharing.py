@@ -107,8 +107,9 @@ def exchange_with_own_remote(
 
 def _report(workspace: Workspace, exchange: Exchange) -> None:
     place, name = workspace.place, workspace.settings.remote
-    if exchange.fetched or exchange.published:
-        log(place, f"Fetched {exchange.fetched} and published {exchange.published} with {name}")
+    sent = exchange.published + exchange.withdrawn
+    if exchange.fetched or sent:
+        log(place, f"Fetched {exchange.fetched} and published {sent} with {name}")
     if exchange.unreadable is not None:
         reason = next(iter(exchange.unreadable.values()), None)
         count = counted(len(exchange.unreadable), "note")

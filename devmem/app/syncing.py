@@ -19,6 +19,7 @@ class Synced(Struct, frozen=True):
     remote: str
     fetched: int
     published: int
+    withdrawn: int
     unreadable: list[str]
     error: str | None = None
 
@@ -53,7 +54,7 @@ def sync(workspace: Workspace, name: str | None, *, fetch_only: bool, may_prompt
     if exchange.fetched and place.installation.exists():
         wake(workspace)  # for the index
     reasons = list((exchange.unreadable or {}).values())
-    return Synced(name, exchange.fetched, exchange.published, reasons, error)
+    return Synced(name, exchange.fetched, exchange.published, exchange.withdrawn, reasons, error)
 
 
 def fetch_on_install(workspace: Workspace) -> int:

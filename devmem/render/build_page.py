@@ -23,7 +23,8 @@ def build_page(build: Build, number: int | None) -> str:
     sections = {name: inert(body) for name, body in (build.sections | build.overlay).items()}
     if build.captured:
         noted = [sections.get(PROMPT, "")] if data.prompt else []
-        sections[PROMPT] = "\n\n".join([*noted, *map(inert, map(quote, build.captured))])
+        private = ["Private to this clone:", *map(inert, map(quote, build.captured))]
+        sections[PROMPT] = "\n\n".join([*noted, *private])
     if folded := inert(folded_section(build)):
         sections[SUMMARY] = f"{sections.get(SUMMARY, '')}\n\n{folded}"
     body = "".join(f"\n## {name}\n\n{sections[name]}\n" for name in SECTIONS if name in sections)

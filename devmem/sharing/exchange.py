@@ -23,7 +23,7 @@ class Exchange:
 
     def __init__(self, place: Place) -> None:
         self._place = place
-        self.fetched = self.published = 0
+        self.fetched = self.published = self.withdrawn = 0
         self.unreadable: dict[str, str] | None = None
         """Why notes of the remote were not taken, by commit. None until it has answered."""
 
@@ -56,7 +56,9 @@ class Exchange:
                     raise
             else:
                 remote.repository.git.run("update-ref", remote.notes_ref, commit)
-                self.published += len(notes)
+                withdrawn = sum(map(offer.withdraws, notes))
+                self.published += len(notes) - withdrawn
+                self.withdrawn += withdrawn
                 unreadable = (self.unreadable or {}).items()
                 self.unreadable = {each: why for each, why in unreadable if each not in notes}
                 return

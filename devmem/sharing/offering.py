@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping
 from contextlib import suppress
+from typing import Literal
 
 from devmem.git.history import reachable
 from devmem.git.notes_ref import note_pairs, notes_tip
@@ -12,6 +13,8 @@ from devmem.store.builds import Builds
 from devmem.store.note_format import NewerNoteError, UnreadableNoteError
 from devmem.store.place import Place, dump, load
 
+Verdict = Literal["stays", "build", "withdrawal"]
+
 
 class Offer:
     """Our notes that the remote's, as last fetched, lack or have in a lesser version."""
@@ -19,16 +22,20 @@ class Offer:
     def __init__(self, remote: Remote, place: Place) -> None:
         repository = remote.repository
         self._remote, self._builds = remote, Builds(repository, place)
-        # A team that squashes has thousands of notes that each clone derives for itself.
-        self._unfit_file = place.index / "unpublishable.json"
-        self._unfit = load(self._unfit_file, set[str]) or set()
         self.parent = repository.resolve(remote.notes_ref)
         pairs = note_pairs(repository, notes_tip(repository), self.parent)
         self.behind = [commit for commit, (ours, _) in pairs.items() if not ours]
+        # Thousands may wait for a push, or be ones that each clone derives for itself.
+        self._verdicts_file = place.index / "offers.json"
+        known = load(self._verdicts_file, dict[str, Verdict]) or {}
+        self._keys = {
+            commit: f"{commit} {ours} {theirs}" for commit, (ours, theirs) in pairs.items()
+        }
+        self._verdicts = {commit: known[key] for commit, key in self._keys.items() if key in known}
         self._pairs = {
             commit: (ours, theirs)
             for commit, (ours, theirs) in pairs.items()
-            if ours and commit + ours not in self._unfit
+            if ours and self._verdicts.get(commit) != "stays"
         }
 
     def __bool__(self) -> bool:
@@ -52,12 +59,11 @@ class Offer:
 
     def withdrawals(self) -> dict[str, str]:
         """Tombstones for notes that the remote has."""
-        with Objects(self._remote.repository) as objects:
-            return {
-                commit: blob
-                for commit, blob in self._notes(()).items()
-                if self._builds.read_public(objects, commit, blob).data.withdrawn
-            }
+        return {commit: blob for commit, blob in self._notes(()).items() if self.withdraws(commit)}
+
+    def withdraws(self, commit: str) -> bool:
+        """Of a note that was offered."""
+        return self._verdicts[commit] == "withdrawal"
 
     def _on(self, tips: Collection[str]) -> set[str]:
         new = [commit for commit, (_, theirs) in self._pairs.items() if not theirs]
@@ -71,21 +77,27 @@ class Offer:
 
     def _notes(self, present: Collection[str]) -> dict[str, str]:
         """A note that the remote has may be revised, even when its branch is gone."""
-        notes, unfit = {}, len(self._unfit)
-        with Objects(self._remote.repository) as objects:
-            for commit, (our_blob, their_blob) in self._pairs.items():
-                if not (their_blob or commit in present):
-                    continue
-                with suppress(NewerNoteError):
-                    ours, theirs = (self._read(objects, commit, b) for b in (our_blob, their_blob))
-                    if ours is None or ours.derived_from:
-                        self._unfit.add(commit + our_blob)
-                    elif theirs is None or (ours.rank, our_blob) > (theirs.rank, their_blob):
-                        notes[commit] = our_blob
-        if len(self._unfit) > unfit:
+        due = {commit: pair for commit, pair in self._pairs.items() if pair[1] or commit in present}
+        if unread := due.keys() - self._verdicts.keys():
+            with Objects(self._remote.repository) as objects:
+                for commit in unread:
+                    with suppress(NewerNoteError):
+                        self._verdicts[commit] = self._judge(objects, commit, *due[commit])
             with suppress(OSError):
-                dump(self._unfit_file, self._unfit)
-        return notes
+                dump(self._verdicts_file, {self._keys[c]: v for c, v in self._verdicts.items()})
+        return {
+            c: ours for c, (ours, _) in due.items() if self._verdicts.get(c, "stays") != "stays"
+        }
+
+    def _judge(
+        self, objects: Objects, commit: str, our_blob: str, their_blob: str | None
+    ) -> Verdict:
+        ours, theirs = (self._read(objects, commit, blob) for blob in (our_blob, their_blob))
+        if ours is None or ours.derived_from:
+            return "stays"
+        if theirs and (ours.rank, our_blob) <= (theirs.rank, their_blob):
+            return "stays"
+        return "withdrawal" if ours.withdrawn else "build"
 
     def _read(self, objects: Objects, commit: str, blob: str | None) -> BuildData | None:
         try:

@@ -41,7 +41,8 @@ def test_a_prompt_stays_private_outlives_rewrites_and_goes_with_redact(repo, hom
     assert build["author"] == "big-model"
     assert build["prompt"].startswith(ASKED)
     assert "commit it" not in build["prompt"]
-    assert ASKED in section(repo.view("build-001-cart.md"), "Original Prompt")
+    shown = section(repo.view("build-001-cart.md"), "Original Prompt")
+    assert f"Private to this clone:\n\n> {ASKED}" in shown
     assert ASKED in repo.devmem("why", "cart.txt:1").stdout
     assert [each["id"] for each in repo.json("search", "zebra")["results"]] == [commit]
     assert "zebra" not in repo.devmem("brief").stdout

@@ -72,6 +72,15 @@ def test_a_range_is_the_branchs_own_commits_however_it_is_named(shop):
     assert titles(shop, f"{first}~") == ["Start"]
 
 
+def test_a_branch_that_is_taken_as_the_base_is_said_to_be(shop):
+    shop.commit("Charge tax", {"cart.py": TAXED})
+    shop.git("switch", "-qc", "tests")
+    shop.commit("Test the tax", {"tests/test_cart.py": TEST})
+
+    assert "This is tax..HEAD" in shop.devmem("brief", "tax").stderr
+    assert "..HEAD" not in shop.devmem("brief", "main").stderr
+
+
 def test_on_the_default_branch_it_is_what_is_not_pushed(shop, tmp_path):
     shop.git("branch", "-m", "trunk")
     clone = shop.clone(tmp_path / "clone")

@@ -74,8 +74,9 @@ def test_a_withdrawal_beats_a_later_revision_and_is_never_rebuilt(team):
     for prompt in ("One", "Two", PRIVATE):
         second.devmem("record", "-p", prompt, commit)
 
+    first.configure(share=False)  # or the worker may be the first to publish it
     first.devmem("redact", commit, "--yes")
-    first.devmem("sync")
+    assert first.devmem("sync").stdout == "Withdrew 1 build from origin.\n"
     second.configure(share=True)
     second.devmem("sync")
     second.devmem("record", "--force", commit)

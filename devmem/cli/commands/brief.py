@@ -40,6 +40,8 @@ def run(arguments: Namespace) -> None:
         print_json(brief)
         return
     print_markdown(brief.markdown, raw=not sys.stdout.isatty())
+    if name := brief.named_base:
+        remark(f"This is {name}..HEAD. For the commits of {name} itself, give BASE..{name}.")
     if brief.has_reason:
         return
     if commit := privately_prompted(workspace, brief):

@@ -38,8 +38,10 @@ def run(arguments: Namespace) -> None:
         say(f"Fetched {counted(synced.fetched, 'build')} from {synced.remote}{published}.")
     elif synced.published:
         say(f"Published {counted(synced.published, 'build')} to {synced.remote}.")
-    elif not synced.error:
+    elif not (synced.error or synced.withdrawn):
         say(f"Up to date with {synced.remote}.")
+    if synced.withdrawn and not arguments.json:
+        say(f"Withdrew {counted(synced.withdrawn, 'build')} from {synced.remote}.")
     for reason in synced.unreadable[:_NAMED_NOTES]:
         remark(f"Passed over: {reason}")
     if more := len(synced.unreadable[_NAMED_NOTES:]):
