@@ -33,6 +33,10 @@ Feature flags are on in staging | Feature flags are off in staging
 You can't push to main | You can push to main
 The billing service is owned by Alice | The billing service is owned by Bob
 Use Black for formatting | Format with Ruff
+Help text is cut at 60 visible characters | Help text is cut at 80 characters
+Invoices fall due after 30 calendar days | Invoices fall due after 2 weeks
+Accounts lock after 3 failed attempts | Accounts lock after 5 failed attempts
+Passwords need at least 2 special characters | Passwords need at least 1 special character
 """
 COMPATIBLE = """
 Use pnpm | Use pnpm
@@ -71,6 +75,12 @@ Use snapshots (no review needed) | Use snapshots
 ❌ "Trust me" | Red flags; "Trust me"
 MySQL backup guide | SQLite backup guide
 Should we use mocks? | Never use mocks
+Invoices fall due after 14 calendar days | Invoices fall due after 2 weeks
+Refunds arrive within 5 business days | Refunds arrive within 7 days
+Passwords need at least 2 special characters | Passwords need at least 12 characters
+Sessions expire after 30 idle minutes | Sessions expire after 12 hours
+Migration 2 takes hours | Migration 3 takes hours
+Python 3.11 full builds are slow | Python 3.12 builds are slow
 """
 
 

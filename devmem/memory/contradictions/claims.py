@@ -13,6 +13,9 @@ _NUMBER = re.compile(r"v?(\d[\d,]{0,15}(?:\.\d{1,9})*)(?:\.x)?(\+?)").fullmatch
 _UNSAID = known.FILLER | known.NEGATIONS
 _MEMBERS = frozenset[str]().union(*(members for members, _ in known.FAMILIES.values()))
 _COUNTED = known.stems("times retries attempts lines approvals workers replicas")
+# After one of these, a number is an amount and not a label.
+_BOUNDS = known.stems("at to after within every maximum minimum")
+_BEFORE_A_NAME = known.LINKS | {"on", "in", "to", "at", "by"}
 _LONGEST = 24
 
 
@@ -36,17 +39,17 @@ class Claim(Struct, frozen=True):
 
 
 def claims(clause: Clause) -> Iterator[Claim]:
-    words = clause.words
-    said = [word.stem for word in words if word.stem not in _UNSAID]
-    if not said or len(words) > _LONGEST or not known.POINTERS.isdisjoint(said):
+    stems = [word.stem for word in clause.words]
+    if len(stems) > _LONGEST or _UNSAID.issuperset(stems) or not known.POINTERS.isdisjoint(stems):
         return
-    if not clause.is_affirmed or known.HEDGES.isdisjoint(word.stem for word in words):
-        for place, word in enumerate(words):
-            if word.stem in _MEMBERS:
+    if not clause.is_affirmed or known.HEDGES.isdisjoint(stems):
+        for place, stem in enumerate(stems):
+            if stem in _MEMBERS:
                 yield from _choices(clause, place)
-            elif _NUMBER(word.stem):
+            elif not stem.isalpha() and _NUMBER(stem):
                 yield from _amounts(clause, place)
-        yield from _assignments(clause)
+        if len(stems) > 2 and stems[-2] in _BEFORE_A_NAME:
+            yield from _assignments(clause)
     yield from _assertions(clause)
 
 
@@ -81,22 +84,39 @@ def _amounts(clause: Clause, place: int) -> Iterator[Claim]:
     """A measure, a version or a count, but not a label such as the 12 of `service 12`."""
     words, text = clause.words, clause.words[place].text
     number, is_open = words[place].stem.strip("v+.x").replace(",", ""), text.endswith("+")
-    before = words[place - 1] if place else None
-    after = words[place + 1] if place + 1 < len(words) else None
-    unit = after and after.text.lower()
-    measure = unit and (known.UNITS.get(unit) or known.UNITS.get(unit.removesuffix("s")))
     end, value = place + 1, tuple(number.split("."))
-    if after and measure and len(value) <= 2:
+    while end + 1 < len(words) and words[end].text.lower() in known.WAYS_OF_COUNTING:
+        end += 1
+    before = words[place - 1] if place else None
+    after = words[end] if end < len(words) else None
+    if after and (measure := _measure(after)) and len(value) <= 2:
         kind, size = measure
-        end, value, text = end + 1, (f"{float(number) * size:f}",), f"{text} {after.text}"
+        end, value = end + 1, (f"{float(number) * size:f}",)
+        text = " ".join(word.text for word in words[place:end])
     elif before and before.stem in known.VERSIONED:
-        kind, text = "version", f"{before.text} {text}"
-    elif (before and after and after.stem in _COUNTED) or _is_set(words[:place]):
+        kind, text, end = "version", f"{before.text} {text}", place + 1
+    elif _is_count(words[:place], words[end:]) or _is_set(words[:place]):
         kind = "number"
     else:
         return
     if rest := _rest(words, place, end):
         yield Claim((kind + "+" * is_open, *sorted(rest)), value, clause.is_affirmed, text)
+
+
+def _measure(unit: Word) -> tuple[str, int] | None:
+    name = unit.text.lower()
+    return known.UNITS.get(name) or known.UNITS.get(name.removesuffix("s"))
+
+
+def _is_count(before: list[Word], after: list[Word]) -> bool:
+    """What is counted stays in the topic: `2 special characters` says nothing of `9 characters`."""
+    if before and after and after[0].stem in _COUNTED:
+        return True
+    if not before or before[-1].stem not in _BOUNDS or len(after) < 2:
+        return False
+    kind, unit = after[:2]
+    is_adjective = kind.stem.isalpha() and not kind.is_name and kind.stem not in _UNSAID
+    return is_adjective and bool(_measure(unit) or unit.stem in _COUNTED)
 
 
 def _is_set(words: list[Word]) -> bool:
@@ -109,12 +129,10 @@ def _is_set(words: list[Word]) -> bool:
 
 def _assignments(clause: Clause) -> Iterator[Claim]:
     """`The default branch is main`, `Deploys run on Acme`: a name that ends the clause."""
-    if len(clause.words) < 3:
-        return
     *_, subject, link, name = clause.words
     rest = _rest(clause.words[:-1], 0, 0)
     is_setting = link.stem in known.LINKS and subject.stem in known.SETTINGS
-    is_place = name.is_name and link.stem in ("on", "in", "to", "at", "by") and rest & known.PLACING
+    is_place = name.is_name and link.stem not in known.LINKS and rest & known.PLACING
     if (is_setting or is_place) and not name.negates and not _NUMBER(name.stem):
         yield Claim(
             ("name", *sorted(rest)), (name.stem.strip("./"),), clause.is_affirmed, name.text

@@ -9,28 +9,37 @@ from msgspec import Struct
 from devmem.memory.contradictions.vocabulary import NEGATIONS, OPPOSITES, SAME, stem
 
 _NUMBERS = "one two three four five six seven eight nine ten".split()  # noqa: SIM905
-_REWRITES = [
-    (re.compile(pattern, re.IGNORECASE), replacement)
-    for pattern, replacement in (
-        (r"(?s:```.*)|(?:(?m:^)|(?<=: ))\d+\. (?=\S)|\*\*|\((?:e\.g|i\.e|see|no)\b[^()]*\)", ""),
-        (r"\b(?:can|won)['’]t\b|\bcannot\b|n['’]t\b|\bno longer\b", " not"),
-        (r"\b(?:in )?this (?:project|repo|repository|codebase)\b", ""),
-        (r"\b(single|double|github) (quotes|actions)\b", r"\1-\2"),
-        (r"\bavoid\b(?: using)?", "never use"),
-        (r"\b(is|are|turn|turned) on\b(?= in| by| for|\.|$)", "enabled"),
-        (r"\b(is|are|turn|turned) off\b", "disabled"),
-        (r"\b(?:at most|no more than|up to|less than)\b", "max"),
-        (r"\b(?:important|critical|note):", ""),
-        (r"(?<=\d)-(?=[a-z])", " "),
-        (r"\bat least\b", "min"),
-    )
-]
+# A pattern that opens with a look at its first character passes over the others far sooner.
+_MARKUP = re.compile(
+    r"(?=[`\d*(])"
+    r"(?i:(?s:```.*)|(?:(?m:^)|(?<=: ))\d+\. (?=\S)|\*\*|\((?:e\.g|i\.e|see|no)\b[^()]*\))"
+)
+_CONTRACTION = re.compile(r"(?:\bca|\bwo)?n['’]t\b", re.IGNORECASE)
+_DASH_BEFORE_UNIT = re.compile(r"-(?<=\d-)(?=[A-Za-z])")
+_PHRASES = {
+    r"(?:cannot|no longer)\b": " not",
+    r"(?:in )?this (?:project|repo|repository|codebase)\b": "",
+    r"(single|double|github) (quotes|actions)\b": r"\1-\2",
+    r"avoid\b(?: using)?": "never use",
+    r"(?:is|are|turn|turned) on\b(?= in| by| for|\.|$)": "enabled",
+    r"(?:is|are|turn|turned) off\b": "disabled",
+    r"(?:at most|no more than|up to|less than)\b": "max",
+    r"(?:important|critical|note):": "",
+    r"at least\b": "min",
+}
+_REWRITES = [(re.compile(rf"\b{each}", re.IGNORECASE), new) for each, new in _PHRASES.items()]
+# Few texts have any, and one search of lower case costs a fraction of trying each.
+_ANY_PHRASE = re.compile(rf"\b(?=[a-z])(?:{'|'.join(_PHRASES)})")
 SENTENCE_END = re.compile(r"[.!](?:\s+|$)")
 _REASON = re.compile(r"\b(?:because|since|so that)\b.*", re.DOTALL)
-_CONTRAST = re.compile(r"\b(?:instead of|rather than)\b|(?:[,(—–]| -| and) ?(?:not|never)\b", re.I)
-_PREFERENCE = re.compile(r"\b(?:prefer|favou?r)\w* .{1,80}?\b(over|to)\b", re.IGNORECASE)
+_CONTRAST = re.compile(
+    r"(?=[iIrR,(—– ])(?i:\b(?:instead of|rather than)\b|(?:[,(—–]| -| and) ?(?:not|never)\b)"
+)
+_PREFERENCE = re.compile(r"(?=[pPfF])(?i:\b(?:prefer|favou?r)\w* .{1,80}?\b(over|to)\b)")
 # A cross before a past tense or a quotation marks a failure or a sample, and not a ban.
-_UNDECIDED = re.compile(r'(?i)\?|\bnot (?:all|always|only|just|every)\b|[❌✗] (?:\w+ed\b|["“])')
+_UNDECIDED = re.compile(
+    r'(?=[?nN❌✗])(?i:\?|\bnot (?:all|always|only|just|every)\b|[❌✗] (?:\w+ed\b|["“]))'
+)
 _PURPOSE = re.compile(r"\b(?:for|in|when)\b.*", re.DOTALL)
 _TOKEN = re.compile(
     r"`[^`\s]+`|\d+(?=(?:[a-z]{1,7}|[KMG]i?B)\b)|[-@./~]{0,3}\w+(?:[-./,]\w+)*[+#/]*|[:=%<>❌✗]"
@@ -51,9 +60,7 @@ class Clause(Struct, frozen=True):
 
 
 def clauses(text: str) -> Iterator[Clause]:
-    for pattern, replacement in _REWRITES:
-        text = pattern.sub(replacement, text)
-    for sentence in _sentences(text):
+    for sentence in _sentences(_plain(text)):
         for part, is_rejected in _sides(_REASON.sub("", sentence)):
             found = words(part)
             negations = is_rejected + sum(word.negates for word in found)
@@ -63,6 +70,15 @@ def clauses(text: str) -> Iterator[Clause]:
 
 def words(text: str) -> list[Word]:
     return list(map(_word, _TOKEN.findall(text)))
+
+
+def _plain(text: str) -> str:
+    text = _DASH_BEFORE_UNIT.sub(" ", _MARKUP.sub("", text))
+    if "'" in text or "’" in text:
+        text = _CONTRACTION.sub(" not", text)
+    for pattern, replacement in _REWRITES if _ANY_PHRASE.search(text.lower()) else ():
+        text = pattern.sub(replacement, text)
+    return text
 
 
 def _sentences(text: str) -> Iterator[str]:

@@ -100,6 +100,10 @@ PARTS = [
     stems("frontend backend server client mobile ios android web api cli desktop"),
     LANGUAGES,
 ]
+# Between a number and its unit, these leave the measure what it is. `Idle` or `special` would not.
+WAYS_OF_COUNTING = frozenset(
+    ["visible", "printable", "unicode", "calendar", "full", "whole", "total", "consecutive"]
+)
 UNITS = {
     name: (dimension, size)
     for dimension, sizes in {
