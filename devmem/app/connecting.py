@@ -12,6 +12,7 @@ from devmem.base.errors import DevmemError, UsageError, describe
 from devmem.base.files import write_atomic
 from devmem.git.repository import Repository
 from devmem.harvest.agents import known_agents
+from devmem.integrations.agents.exclusion import with_exclusion, without_exclusion
 from devmem.integrations.agents.hook_entries import HookEntries
 from devmem.integrations.agents.mcp_entries import JsonServer, TomlServer
 from devmem.integrations.agents.places import DESKTOP, FILES, Part, project_file, user_file
@@ -20,6 +21,7 @@ from devmem.integrations.agents.skills import Skill
 from devmem.records.agent_event import HookedAgent
 from devmem.store.place import Place
 
+Action = Literal["added", "updated", "unchanged", "removed"]
 AGENTS, MCP_CLIENTS = tuple(FILES["skill"]), tuple(FILES["mcp"])
 PARTS: dict[Part, str] = {
     "skill": "skill",
@@ -39,7 +41,7 @@ class Slot(Struct, frozen=True):
 
 
 class Change(Slot, frozen=True):
-    action: Literal["added", "updated", "unchanged", "removed"]
+    action: Action
     missing_program: str | None = None
 
 
@@ -54,20 +56,22 @@ def connect(agent: str, parts: Collection[Part], repository: Repository | None) 
     for part in parts:
         if agent not in FILES[part]:
             raise UsageError(f"devmem has {PARTS[part]} only for {', '.join(FILES[part])}.")
-    changes = []
+    changes, excludes = [], None
     with _editing() as files:
         for slot in _slots([agent], parts, repository):
-            file, entry = _open(slot, repository), _entry(slot, repository)
-            file = files.setdefault(file.target, file)
+            file, entry = _open(slot, repository, files), _entry(slot, repository)
+            excluded = with_exclusion(file, repository) if repository else None
             with file.parsing():
                 before, was_there = file.text, bool(entry.programs(file))
-                entry.add(file, is_personal=_is_personal(slot, file, repository))
+                entry.add(file, is_personal=bool(excluded) or _is_personal(slot, file, repository))
                 missing = _missing(entry.programs(file))
-            renewed: Literal["unchanged", "updated"] = (
-                "unchanged" if file.text == before else "updated"
-            )
+            renewed: Action = "unchanged" if file.text == before else "updated"
             action = renewed if was_there else "added"
             changes.append(Change(agent, slot.part, slot.file, slot.is_global, action, missing))
+            excludes = excludes or excluded
+        if excludes:
+            files[excludes.target] = excludes
+            changes.append(Change(agent, "exclusion", excludes.path, False, "added"))
     if repository and "capture" in parts:
         write_atomic(Place(repository.common_dir).capture_consent(agent), "")
     return changes
@@ -83,14 +87,20 @@ def disconnect(
     changes = []
     with _editing() as files:
         for slot in filter(_names_devmem, _slots(agents, parts, repository)):
-            file, entry = _open(slot, repository), _entry(slot, repository)
-            file = files.setdefault(file.target, file)
+            file, entry = _open(slot, repository, files), _entry(slot, repository)
             with file.parsing():
                 if file.text and entry.programs(file):
                     entry.remove(file)
                     changes.append(
                         Change(slot.agent, slot.part, slot.file, slot.is_global, "removed")
                     )
+        if (
+            repository
+            and "claude-code" in agents
+            and (excludes := without_exclusion(repository, files))
+        ):
+            files[excludes.target] = excludes
+            changes.append(Change("claude-code", "exclusion", excludes.path, False, "removed"))
         if dry_run:
             files.clear()
     if repository and "capture" in parts and not dry_run:
@@ -152,8 +162,12 @@ def _slots(
             yield Slot(agent, part, here or user_file(agent, part, folders), here is None)
 
 
-def _open(slot: Slot, repository: Repository | None) -> SettingsFile:
-    return SettingsFile(slot.file, repository.root if repository and not slot.is_global else None)
+def _open(
+    slot: Slot, repository: Repository | None, files: dict[Path, SettingsFile]
+) -> SettingsFile:
+    """Slots that share a file share its edits."""
+    file = SettingsFile(slot.file, repository.root if repository and not slot.is_global else None)
+    return files.setdefault(file.target, file)
 
 
 def _entry(
@@ -161,7 +175,7 @@ def _entry(
 ) -> Skill | HookEntries | JsonServer | TomlServer:
     if slot.part == "skill":
         return Skill()
-    if slot.part != "mcp":
+    if slot.part in ("recall", "capture"):
         return HookEntries(cast(HookedAgent, slot.agent), slot.part)
     if slot.file.suffix == ".toml":
         return TomlServer()

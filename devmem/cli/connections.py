@@ -7,7 +7,7 @@ from pathlib import Path
 from devmem.app.connecting import PARTS, Change, connections, disconnect, needs_repository
 from devmem.cli.output import print_json, remark, say
 from devmem.git.repository import NoRepositoryError, Repository, discover
-from devmem.integrations.agents.places import DESKTOP, Part
+from devmem.integrations.agents.places import DESKTOP, LOCAL_SETTINGS, Part
 from devmem.store.place import Place
 
 _VERBS = {
@@ -72,7 +72,10 @@ def remove_and_report(
 
 
 def _told(change: Change, repository: Repository | None) -> str:
-    return _VERBS[change.action].format(PARTS[change.part], _shown(change.file, repository))
+    what = (
+        f"line that ignores {LOCAL_SETTINGS}" if change.part == "exclusion" else PARTS[change.part]
+    )
+    return _VERBS[change.action].format(what, _shown(change.file, repository))
 
 
 def _shown(file: Path, repository: Repository | None) -> str:

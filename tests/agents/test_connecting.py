@@ -13,11 +13,12 @@ from devmem.app.connecting import AGENTS, MCP_CLIENTS
 from devmem.base.errors import DevmemError
 from devmem.cli.commands import setup
 from devmem.cli.main import main
+from devmem.records.own_output import BLOCK_START
 from devmem.store.hook_faults import note_fault
 from tests.support.repo import Repo
 
 BOTH = "--hooks --capture-hooks"
-GEMINI = ".gemini/settings.json"
+GEMINI, LOCAL = ".gemini/settings.json", ".claude/settings.local.json"
 THEIRS = {
     "zeta": "é",
     "hooks": {"SessionStart": [{"hooks": [{"type": "command", "command": "other-tool"}]}]},
@@ -83,8 +84,8 @@ def test_every_agent_connects_once_and_leaves_nothing_behind(project, home, devm
     connected = snapshot(project.path, home)
     assert not any(re.search("Added|Updated", devmem(f"{words} {scope}")) for words in installs)
     assert snapshot(project.path, home) == connected
-    for _, content in snapshot(project.path).values():
-        assert sys.prefix.encode() not in (content or b"")
+    for name in project.git("ls-files", "--others", "--exclude-standard").splitlines():
+        assert sys.prefix.encode() not in (project.path / name).read_bytes()
     assert not any(path.name == "CLAUDE.md" for path in connected)
 
     for agent in {*AGENTS, *MCP_CLIENTS}:
@@ -306,3 +307,55 @@ def test_doctor_names_a_faulty_index_before_it_is_replaced(bare_repo, home, devm
 def test_comments_are_refused_where_the_client_would_pass_over_the_file(devmem, project):
     project.write({".claude/settings.local.json": '// mine\n{"a": 1}\n'})
     assert "does not parse" in devmem("install claude-code --hooks", status=1)
+
+
+def test_personal_settings_stay_out_of_commits_until_the_last_hook_goes(project, devmem):
+    excludes = project.path / ".git/info/exclude"
+    project.write({".git/info/exclude": "*.log"})
+    assert "to .git/info/exclude" in devmem(f"install claude-code {BOTH}")
+    assert "exclude" not in devmem(f"install claude-code {BOTH}")
+    assert sys.executable.replace(os.sep, "/") in commands(project.path / LOCAL, "Stop")[0]
+
+    devmem("uninstall claude-code --hooks")
+    assert "Would remove the line" in devmem("uninstall claude-code --dry-run")
+    assert LOCAL not in project.git("status", "--porcelain", "-uall")
+    assert "from .git/info/exclude" in devmem("uninstall claude-code --capture-hooks")
+    assert excludes.read_text() == "*.log"
+
+
+def test_the_exclusion_stays_for_another_work_tree(project, devmem, tmp_path, monkeypatch):
+    project.commit("Start")
+    project.git("worktree", "add", "-q", str(tmp_path / "linked"))
+    devmem("install claude-code --hooks")
+    monkeypatch.chdir(tmp_path / "linked")
+    devmem("install claude-code --hooks")
+    devmem("uninstall claude-code")
+    assert LOCAL not in project.git("status", "--porcelain", "-uall")
+
+    project.write({LOCAL: None})
+    assert "info/exclude" in devmem("uninstall claude-code")
+
+
+@pytest.mark.parametrize(
+    ("files", "is_personal"),
+    [
+        ({LOCAL: "{}"}, False),
+        ({".gitignore": f"!{LOCAL}"}, False),
+        ({".gitignore": ".claude"}, True),
+    ],
+)
+def test_what_the_project_says_of_personal_settings_holds(project, devmem, files, is_personal):
+    project.commit("Start", files)
+    assert "exclude" not in devmem("install claude-code --hooks")
+    (command,) = commands(project.path / LOCAL, "SessionStart")
+    assert command.startswith("devmem-agent-hook") != is_personal
+
+
+@pytest.mark.parametrize(
+    "text", ["---\npaths: src\n---\nUse tabs.\n\n---\n", f"{BLOCK_START}\nUse tabs.\n"]
+)
+def test_a_persons_rules_outlive_the_block_beside_them(project, devmem, text):
+    project.write({".clinerules": text})
+    for words in ("install cline", "install cline", "uninstall cline"):
+        devmem(words)
+    assert (project.path / ".clinerules").read_text() == text

@@ -22,6 +22,10 @@ _SHELLS = {"claude-code": "Bash", "codex": "Bash", "gemini": "run_shell_command"
 _SECONDS = 3
 
 
+def has_hooks(settings: str) -> bool:
+    return _PROGRAM in settings or _MODULE in settings
+
+
 class HookEntries:
     def __init__(self, agent: HookedAgent, job: Job) -> None:
         self._agent, self._job = agent, job

@@ -7,8 +7,11 @@ from typing import Literal
 
 from devmem.integrations.agents.skills import SKILL_NAME
 
-Part = Literal["skill", "recall", "capture", "mcp"]
+Part = Literal["skill", "recall", "capture", "mcp", "exclusion"]
+"""The last is not asked for. It comes and goes with the hooks in `LOCAL_SETTINGS`."""
 DESKTOP = "claude-desktop"
+LOCAL_SETTINGS = ".claude/settings.local.json"
+"""The one file in a work tree that is meant for a single person."""
 _SKILL = f"skills/{SKILL_NAME}/SKILL.md"
 
 # In the work tree, and in the agent's own folder. None where it has no file for one project.
@@ -27,7 +30,7 @@ _SKILLS: _Files = {
     ),
 }
 _HOOKS: _Files = {
-    "claude-code": (".claude/settings.local.json", "settings.json"),
+    "claude-code": (LOCAL_SETTINGS, "settings.json"),
     "codex": (".codex/hooks.json", "hooks.json"),
     "gemini": (".gemini/settings.json", "settings.json"),
 }

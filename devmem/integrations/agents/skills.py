@@ -8,8 +8,10 @@ from devmem.records.own_output import BLOCK_END, BLOCK_START
 
 # Codex lists a skill by its name alone.
 SKILL_NAME = "devmem-project-memory"
-_BLOCK = re.compile(f"{re.escape(BLOCK_START)}.*?{re.escape(BLOCK_END)}", re.DOTALL)
-_FRONT_MATTER = re.compile(r"---\r?\n.*?\n---\s*", re.DOTALL)
+_START, _END = re.escape(BLOCK_START), re.escape(BLOCK_END)
+# Neither may reach over a person's own text: from a start with no end, or to a later `---`.
+_BLOCK = re.compile(f"{_START}(?:(?!{_START}).)*?{_END}", re.DOTALL)
+_FRONT_MATTER = re.compile(r"---\r?\n(?:(?!---).*\n)+---\s*")
 
 
 class Skill:
