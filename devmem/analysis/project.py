@@ -12,6 +12,7 @@ from devmem.analysis.modules import digest_modules, key_files
 from devmem.analysis.readme import README, introduction, listed_features
 from devmem.analysis.signals import Product
 from devmem.analysis.snapshot import Snapshot
+from devmem.base.paths import is_ours
 from devmem.base.text import one_line
 from devmem.records.change import FileKind
 from devmem.records.project import Folder, Manifest, ModuleDigest, Project
@@ -41,7 +42,7 @@ _PURPOSES: dict[FileKind, str] = {
 
 
 def read_project(snapshot: Snapshot, cache: dict[str, ModuleDigest]) -> Project:
-    kinds = {path: snapshot.kind(path) for path in snapshot.entries}
+    kinds = {path: snapshot.kind(path) for path in snapshot.entries if not is_ours(path)}
     product = Product(kinds)
     sources = product.sources
     digests = digest_modules(snapshot, sources, cache)

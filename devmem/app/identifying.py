@@ -1,9 +1,16 @@
 """The fields of a build by which it is found again after a rewrite or a squash."""
 
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+
 from msgspec.structs import replace
 
+from devmem.analysis.snapshot import Snapshot
+from devmem.app.static_build import examine
+from devmem.app.workspace import Workspace
 from devmem.git.forks import fork_points
 from devmem.git.history import RawCommit, ancestry
+from devmem.git.objects import Objects
 from devmem.git.patch_ids import LINES_ONLY, WITH_CONTEXT, patch_id
 from devmem.git.repository import Repository
 from devmem.records.build import ABBREVIATED, FORMAT, STATIC, BuildData, Fork
@@ -13,14 +20,25 @@ from devmem.records.change import Change
 _BEHIND = 4
 
 
-def identify(repository: Repository, commit: RawCommit, change: Change) -> BuildData:
-    """A first revision with only those fields."""
-    data = BuildData(FORMAT, commit.id, 1, STATIC, message_id=change.message_id)
+def examine_and_identify(
+    workspace: Workspace, objects: Objects, commit: RawCommit
+) -> tuple[Snapshot, Change, BuildData]:
+    """The last is a first revision with only those fields. Git works them out meanwhile."""
+    with ThreadPoolExecutor(2) as pool:
+        identity = pool.submit(_identify, pool, workspace.repository, commit)
+        snapshot, change = examine(workspace, objects, commit)
+        return snapshot, change, replace(identity.result(), message_id=change.message_id)
+
+
+def _identify(pool: ThreadPoolExecutor, repository: Repository, commit: RawCommit) -> BuildData:
+    data = BuildData(FORMAT, commit.id, 1, STATIC)
     if commit.id in repository.shallow_boundary:
         return data
 
     def ids_since(base: str | None) -> list[str]:
-        return [patch_id(repository, base, commit.id, each) for each in (WITH_CONTEXT, LINES_ONLY)]
+        of = partial(patch_id, repository, base, commit.id)
+        lines_id = pool.submit(of, LINES_ONLY)
+        return [of(WITH_CONTEXT), lines_id.result()]
 
     parent = next(iter(commit.parents), None)
     own = ids_since(parent)

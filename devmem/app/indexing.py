@@ -106,7 +106,8 @@ def _index_builds(connection: sqlite3.Connection, workspace: Workspace) -> None:
     stamp, folded = workspace.builds.stamp(), workspace.builds.folds.all()
     catalog = read_catalog(workspace.repository, workspace.place)
     builds, is_excluded = catalog.builds(), matcher(workspace.exclusions)
-    captured = {commit: workspace.builds.captured(data) for commit, data in builds.items()}
+    prompted = builds.keys() & workspace.builds.prompts.all()
+    captured = {commit: workspace.builds.captured(builds[commit]) for commit in prompted}
 
     def is_shown(data: BuildData) -> bool:
         return not any(is_excluded(file.path) for file in data.files)
@@ -114,14 +115,14 @@ def _index_builds(connection: sqlite3.Connection, workspace: Workspace) -> None:
     def text_of(commit: str) -> str:
         sources = workspace.builds.living(objects, folded.get(commit, NO_FOLD).sources)
         told = [f"{each.data.title}\n{known_by(each)}" for each in sources if is_shown(each.data)]
-        own = [*captured[commit], _own_words(builds[commit])]
+        own = [*captured.get(commit, ()), _own_words(builds[commit])]
         return "\n".join(filter(None, [*own, *map(plain, told)]))
 
     identities = {
         commit: "note "
-        + catalog.version(commit, folded.get(commit, NO_FOLD).sources, captured[commit])
+        + catalog.version(commit, folded.get(commit, NO_FOLD).sources, captured.get(commit, ()))
         for commit, data in builds.items()
-        if (commit in folded or captured[commit] or data.prompt or data.author != STATIC)
+        if (commit in folded or captured.get(commit) or data.prompt or data.author != STATIC)
         and is_shown(data)
     }
     with Objects(workspace.repository) as objects:

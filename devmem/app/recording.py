@@ -8,12 +8,12 @@ from msgspec.structs import replace
 
 from devmem.app.drafts.absorbing import Taken, taken_by
 from devmem.app.failures import failure_text, reporting
-from devmem.app.identifying import identify
+from devmem.app.identifying import examine_and_identify
 from devmem.app.inheritance import carried_over, folded_sources, is_same_change, public_prompt
 from devmem.app.origins import Origins
 from devmem.app.outcomes import Outcome, draft_ids, in_batches, save_outcomes
 from devmem.app.rounds import in_rounds
-from devmem.app.static_build import examine, static_build
+from devmem.app.static_build import static_build
 from devmem.app.timeline import read_timeline
 from devmem.app.workspace import Workspace
 from devmem.base.errors import DevmemError
@@ -77,11 +77,10 @@ def record_chosen(
         is_current = data is not None and not (force or is_new_prompt)
         if is_current and not model:
             return Outcome(commit.id)
-        _, change = examine(workspace, objects, commit)
+        _, change, like = examine_and_identify(workspace, objects, commit)
         wants_model = model and is_worth_a_call(change)
         if is_current:
             return Outcome(commit.id, None, wants_model)
-        like = identify(workspace.repository, commit, change)
         if data:
             # Once its branch is merged, where that began can no longer be told.
             known = data if data.forks and not like.forks else like
@@ -104,8 +103,8 @@ def _record_new(
         return Outcome(commit.id)
     # Read first: a job that ends now must be seen here, or its result below.
     open_jobs = read_queue(workspace.place).to_enrich
-    snapshot, change = examine(workspace, objects, commit)
-    like, replaced = identify(workspace.repository, commit, change), queue.to_record[commit.id]
+    snapshot, change, like = examine_and_identify(workspace, objects, commit)
+    replaced = queue.to_record[commit.id]
     earlier = _latest_builds(workspace, objects, replaced)
     if not earlier:
         origin = origins.of(like, queue.left_behind.get(commit.id))

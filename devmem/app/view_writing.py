@@ -11,7 +11,7 @@ from devmem.app.timeline import Entry, Timeline, read_timeline
 from devmem.app.workspace import Workspace
 from devmem.git.objects import Objects
 from devmem.pipeline.agents.brain import fold
-from devmem.records.project import ModuleDigest
+from devmem.records.project import ModuleDigest, Project
 from devmem.render.build_page import build_file_name, build_page
 from devmem.render.changelog import changelog_page, chapters, entries_of, undone_by
 from devmem.render.context import context_page
@@ -20,6 +20,15 @@ from devmem.store.editable import without_notice, write_editable
 from devmem.store.numbers import read_numbers
 from devmem.store.place import dump, load
 from devmem.store.view_folder import BRAIN, CHANGELOG, CONTEXT, TIMELINE, is_build_file
+
+
+class _Survey(msgspec.Struct, frozen=True):
+    """Drafts, fetched notes and a model's revisions change the views, but not the tree."""
+
+    head: str
+    exclude: tuple[str, ...]
+    project: Project
+    digests: dict[str, ModuleDigest]
 
 
 def write_views(
@@ -81,12 +90,20 @@ def changelog_of(timeline: Timeline) -> str:
 
 def brain_at(workspace: Workspace, objects: Objects, head: str, entries: Sequence[Entry]) -> str:
     """Without anyone's edits."""
-    path = workspace.place.index / f"modules-{__version__}.json"
-    digests = load(path, dict[str, ModuleDigest]) or {}
-    cached = set(digests)
-    snapshot = Snapshot(workspace.repository, objects, head, workspace.settings.exclude)
-    project = read_project(snapshot, digests)
-    if cached != digests.keys():
-        dump(path, digests)
+    project = _project_at(workspace, objects, head)
     facts = fold((each.data for each in entries), project.paths)
     return render("views/brain.md", project=project, facts=facts)
+
+
+def _project_at(workspace: Workspace, objects: Objects, head: str) -> Project:
+    path, exclude = (
+        workspace.place.index / f"project-{__version__}.json",
+        workspace.settings.exclude,
+    )
+    known = load(path, _Survey)
+    if known and (known.head, known.exclude) == (head, exclude):
+        return known.project
+    digests = known.digests if known else {}
+    project = read_project(Snapshot(workspace.repository, objects, head, exclude), digests)
+    dump(path, _Survey(head, exclude, project, digests))
+    return project

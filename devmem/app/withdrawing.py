@@ -3,10 +3,10 @@
 from msgspec import Struct
 
 from devmem.app.drafts.listing import discard
-from devmem.app.identifying import identify
+from devmem.app.identifying import examine_and_identify
 from devmem.app.sharing import remote_ends
 from devmem.app.squashes import follow_up
-from devmem.app.static_build import examine, store
+from devmem.app.static_build import store
 from devmem.app.workspace import Workspace
 from devmem.base.locks import lock
 from devmem.git.history import read_commits
@@ -87,5 +87,5 @@ def _known(workspace: Workspace, objects: Objects, commit: str) -> BuildData:
     if build and not build.data.derived_from:
         return build.data
     for raw in read_commits(workspace.repository, [commit]):
-        return identify(workspace.repository, raw, examine(workspace, objects, raw)[1])
+        return examine_and_identify(workspace, objects, raw)[2]
     return BuildData(FORMAT, commit, 1, STATIC)

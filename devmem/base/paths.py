@@ -1,4 +1,4 @@
-"""Where devmem keeps things that belong to no repository."""
+"""Where devmem keeps its own things."""
 
 import os
 from pathlib import Path
@@ -13,6 +13,11 @@ def home() -> Path:
 def cache_dir() -> Path:
     """Holds only what can be made again."""
     return Path(os.environ.get("DEVMEM_CACHE") or home() / "cache").expanduser().absolute()
+
+
+def is_ours(path: str) -> bool:
+    """Of a path in a repository: whether it is a team memory or setting, and so not the project."""
+    return path.startswith(".devmemory/")
 
 
 def resource_dir(name: str) -> Path:

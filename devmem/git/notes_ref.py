@@ -24,7 +24,7 @@ Notes = Mapping[str, str | bytes | None]
 
 
 def notes_tip(repository: Repository) -> str | None:
-    return repository.resolve(NOTES_REF)
+    return repository.tip(NOTES_REF)
 
 
 def remote_of_copy(ref: str) -> str:

@@ -28,6 +28,7 @@ class Repository:
     def __init__(self, root: Path, git_dir: Path, common_dir: Path) -> None:
         self.root, self.git_dir, self.common_dir = root, git_dir, common_dir
         self.git = Git(root, git_dir)
+        self._tips: set[str | None] = set()
 
     def resolve(self, revision: str) -> str | None:
         """The id of the commit that `revision` names."""
@@ -43,9 +44,20 @@ class Repository:
         """Its commit. A loose ref, the usual case, is read without starting git."""
         named = (read_text(self.git_dir / "HEAD") or "").strip()
         if named.startswith("ref: refs/heads/"):
-            with suppress(OSError):
-                named = (self.common_dir / named[5:]).read_text("utf-8").strip()
+            named = self._loose(named[5:])
         return named if named.isalnum() else self.resolve("HEAD")
+
+    def tip(self, ref: str) -> str | None:
+        """As `resolve`, of a full name. Git is not asked again about an id that it vouched for."""
+        if (loose := self._loose(ref)) in self._tips:
+            return loose
+        self._tips.add(found := self.resolve(ref))
+        return found
+
+    def _loose(self, ref: str) -> str:
+        with suppress(OSError):
+            return (self.common_dir / ref).read_text("utf-8", "replace").strip()
+        return ""
 
     def require_head(self) -> str:
         head = self.head()

@@ -17,6 +17,7 @@ from mcp.types import ToolAnnotations
 
 from devmem import __version__
 from devmem.base.errors import DevmemError, describe
+from devmem.base.startup import collect_seldom
 from devmem.base.text import one_line
 from devmem.git.repository import NoRepositoryError
 from devmem.mcp import asking, builds, docs, memories, reviewing
@@ -52,6 +53,7 @@ _TURN = Lock()
 
 
 def main() -> None:
+    collect_seldom()
     server = MCPServer(
         "devmem", instructions=_INSTRUCTIONS, version=__version__, log_level="WARNING"
     )

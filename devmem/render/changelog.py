@@ -5,6 +5,7 @@ from typing import get_args
 
 from msgspec import Struct
 
+from devmem.base.paths import is_ours
 from devmem.records.build import BuildData, ChangelogEntry, ChangelogGroup, Tag
 from devmem.render.templates import render
 
@@ -26,7 +27,7 @@ Row = tuple[Tag | None, str, Sequence[ChangelogEntry]]
 
 def is_own_upkeep(paths: Collection[str]) -> bool:
     """Team memories and settings are no news to a project's users."""
-    return bool(paths) and all(path.startswith(".devmemory/") for path in paths)
+    return bool(paths) and all(map(is_ours, paths))
 
 
 def entries_of(data: BuildData) -> Sequence[ChangelogEntry]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
+from pathlib import Path
 from zlib import crc32
 
 from msgspec import Struct
@@ -22,7 +23,7 @@ class Card(Struct, frozen=True, array_like=True):
     """None for a note that cannot be read. Of the symbols, only the removed ones are kept."""
 
 
-class Catalog(Struct):
+class Catalog(Struct, frozen=True):
     format: int = FORMAT
     tip: str | None = None
     cards: dict[str, Card] = {}
@@ -41,30 +42,39 @@ class Catalog(Struct):
         return "+".join([*(blob[:16] for blob in blobs), *prompts])
 
 
+# One pass of the worker, and every call to a server, would decode it again.
+_last_read: dict[Path, Catalog] = {}
+
+
 def read_catalog(repository: Repository, place: Place) -> Catalog:
     tip = notes_tip(repository)
     if tip is None:
         return Catalog()
     path = place.index / "catalog.json"
-    catalog = load(path, Catalog)
+    catalog = _last_read.get(path) or load(path, Catalog)
     if catalog is None or catalog.format != FORMAT:
         catalog = Catalog()
-    if catalog.tip == tip:
-        return catalog
+    if catalog.tip != tip:
+        catalog = _advanced(repository, catalog, tip)
+        with suppress(OSError):  # a read-only repository can still be read
+            dump(path, catalog)
+    _last_read.clear()
+    _last_read[path] = catalog
+    return catalog
+
+
+def _advanced(repository: Repository, known: Catalog, tip: str) -> Catalog:
     try:
-        changed = note_blobs(repository, tip, since=catalog.tip)
+        cards, changed = dict(known.cards), note_blobs(repository, tip, since=known.tip)
     except GitError:  # the cached tip has been collected
-        catalog, changed = Catalog(), note_blobs(repository, tip)
+        cards, changed = {}, note_blobs(repository, tip)
     with Objects(repository) as objects:
         for commit, blob in changed.items():
             if blob is None:
-                catalog.cards.pop(commit, None)
+                cards.pop(commit, None)
             else:
-                catalog.cards[commit] = _card(objects, commit, blob)
-    catalog.tip = tip
-    with suppress(OSError):  # a read-only repository can still be read
-        dump(path, catalog)
-    return catalog
+                cards[commit] = _card(objects, commit, blob)
+    return Catalog(FORMAT, tip, cards)
 
 
 def _card(objects: Objects, commit: str, blob: str) -> Card:

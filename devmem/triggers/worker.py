@@ -4,6 +4,8 @@ import os
 import sys
 from contextlib import suppress
 
+from devmem.base.startup import start_lightly
+
 
 def detach() -> None:
     """Before anything slow: whoever ran git may be waiting for an inherited pipe to close."""
@@ -30,4 +32,5 @@ def main(state_dir: str, *job: str) -> None:
 
 if __name__ == "__main__":
     detach()
+    start_lightly()
     main(*sys.argv[1:])

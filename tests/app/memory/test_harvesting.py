@@ -109,3 +109,14 @@ def test_the_audit_finds_copies_and_files_that_are_gone(devmem, bare_repo):
     assert audit["stale"] == [
         {"source": "CLAUDE.md:2", "what": "names tools/make.sh, which is gone"}
     ]
+
+
+def test_the_audit_sees_past_a_path_that_is_named_often_or_cannot_exist(devmem, bare_repo):
+    bare_repo.commit("Start", {"tools/make.sh": ""})
+    bare_repo.commit("Tidy", {"tools/make.sh": None})
+    examples = f"`{'long' * 80}/name.py` " + "`src/example.py` " * 250
+    devmem.remember("build", f"{examples} are built by `tools/make.sh`")
+
+    (finding,) = devmem.json("memory", "audit")["stale"]
+
+    assert finding["what"] == "names tools/make.sh, which is gone"
