@@ -31,10 +31,11 @@ def statement_of(entry: Entry) -> Statement:
 
 
 def _revisions(entries: Sequence[Entry]) -> Iterator[Relation]:
+    revised = {folded(each.memory.key) for each in entries if each.kind == "revision"}
+    own = (e for e in entries if e.kind != "atom" and folded(e.memory.key) in revised)
     versions = defaultdict(list)
-    for entry in sorted(entries, key=lambda each: (each.kind == "memory", each.time)):
-        if entry.kind != "atom":
-            versions[entry.memory.scope, folded(entry.memory.key)].append(entry)
+    for entry in sorted(own, key=lambda each: (each.kind == "memory", each.time)):
+        versions[entry.memory.scope, folded(entry.memory.key)].append(entry)
     for (scope, key), line in versions.items():
         for old, new in pairwise(line):
             yield Relation(

@@ -1,20 +1,26 @@
 """What is wrong with the memories and with other agents' files. No secret is ever quoted."""
 
+import os
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from msgspec import Struct
 
 from devmem.app.memory.library import Library
 from devmem.app.memory.refreshing import refresh
+from devmem.git.gateway import GitError
+from devmem.git.repository import Repository
+from devmem.harvest.sources import find_sources
 from devmem.records.memory import Entry, Source
 from devmem.redact.finding import MASK
 from devmem.render.memory_text import cut, flags
 from devmem.search.memory_index import Remarks
 
 _UNTOUCHED_DAYS = 180
+_MOST_PATHS, _MOST_COMMITS = 200, 10_000
 _NAMED_FILE = re.compile(r"`((?:[\w.-]+/)+[\w.-]+\.[A-Za-z]{1,5})`")
 
 
@@ -32,6 +38,7 @@ class Audit(Struct, frozen=True):
 
 
 def audit(library: Library) -> Audit:
+    """It refreshes the index itself, to look for new sources too."""
     space = library.space
     refresh(space, library.index, find_sources=True)
     entries = [each for each in library.index.entries() if library.standing(each) == "current"]
@@ -57,11 +64,12 @@ def audit(library: Library) -> Audit:
 
 def _unharvested(library: Library) -> dict[str, Remarks]:
     """Secrets are worth finding in files that the user does not want searched, too."""
-    from devmem.app.memory.atoms import remarks_on
-    from devmem.harvest.atoms import read_source
-    from devmem.harvest.sources import find_sources
-
     sources = find_sources(library.space.repository, library.space.is_excluded)
+    if not sources:
+        return {}
+    from devmem.app.memory.atoms import remarks_on  # the reader is slow to import
+    from devmem.harvest.atoms import read_source
+
     return {source.path: remarks_on(source, read_source(source)) for source in sources}
 
 
@@ -69,18 +77,12 @@ def _duplicates(library: Library, entries: list[Entry]) -> Iterator[Finding]:
     copies = defaultdict(list)
     for entry in entries:
         copies[entry.digest].append(entry)
-    by_files = defaultdict(list)
-    for group in copies.values():
-        if len(group) > 1:
-            by_files[tuple(sorted(library.space.cite(each.file) for each in group))].append(
-                group[0]
-            )
-    for (first, *others), shared in by_files.items():
-        what = (
-            f"{len(shared):,} passages are"
-            if shared[1:]
-            else f'"{cut(shared[0].memory.text, 60)}" is'
-        )
+    texts_by_files = defaultdict(list)
+    for group in (each for each in copies.values() if len(each) > 1):
+        files = tuple(sorted(library.space.cite(each.file) for each in group))
+        texts_by_files[files].append(group[0].memory.text)
+    for (first, *others), texts in texts_by_files.items():
+        what = f"{len(texts):,} passages are" if texts[1:] else f'"{cut(texts[0], 60)}" is'
         yield Finding(first, f"{what} also in {', '.join(others)}")
 
 
@@ -94,14 +96,26 @@ def _outdated(library: Library, entries: list[Entry]) -> Iterator[Finding]:
         for entry in entries
         if entry.memory.scope != "global"
         for path in _NAMED_FILE.findall(entry.memory.text)
-        if ".." not in path and not (repository.root / path).exists()
+        if ".." not in path and not os.path.lexists(repository.root / path)
     ]
-    specs = [f":(literal){path}" for path in {path for _, path in missing[:200]}]
-    removals = ("log", "--diff-filter=D", "--no-renames", "--format=", "--name-only", "-z", "--")
-    removed = (repository.git.ask(*removals, *specs) or "").split("\0") if specs else []
+    removed = _removed(repository, list(dict.fromkeys(path for _, path in missing)))
     for entry, path in missing:
         if path in removed:
             yield Finding(library.cite(entry), f"names {path}, which is gone")
+
+
+def _removed(repository: Repository, paths: list[str]) -> set[str]:
+    """By recent commits alone: for a path that git never had, all history would be read."""
+    commits = paths and repository.git.ask("rev-list", f"-{_MOST_COMMITS}", "HEAD", "--")
+    if not commits:
+        return set()
+    with suppress(GitError):  # a clone may lack old trees
+        listing = repository.git.run(
+            "diff-tree", "--stdin", "-r", "--diff-filter=D", "--no-commit-id", "--name-only", "-z",
+            "--", *paths[:_MOST_PATHS], stdin=f"{commits}\n".encode(),
+        )  # fmt: skip
+        return set(listing.split("\0"))
+    return set()
 
 
 def _untouched(library: Library, sources: list[Source]) -> Iterator[Finding]:

@@ -1,8 +1,8 @@
 """Relations between memories, the review of conflicts, and what is new."""
 
+import os
 import re
 import time
-from pathlib import Path
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -103,7 +103,7 @@ def recap(library: Library, since: float) -> Recap:
     def is_recent(entry: Entry) -> bool:
         memory = entry.memory
         is_undated = memory.scope == "team" and not (memory.updated or memory.created)
-        return Path(entry.file).name in changed if is_undated else entry.time >= since
+        return entry.file.rpartition(os.sep)[2] in changed if is_undated else entry.time >= since
 
     def is_recent_change(relation: Relation) -> bool:
         if relation.other.kind == "revision":
@@ -136,16 +136,10 @@ def _team_files_changed(library: Library, since: float) -> set[str]:
         "log", f"--max-age={int(since)}", "--first-parent", "-m", "--format=", "--no-notes",
         "--no-renames", "--name-only", "-z", "--", TEAM_FOLDER,
     )  # fmt: skip
-    status = (
-        "status",
-        "--porcelain",
-        "-z",
-        "--ignored",
-        "--untracked-files=all",
-        "--",
-        TEAM_FOLDER,
+    uncommitted = repository.git.ask(
+        "status", "--porcelain", "-z", "--ignored", "-uall", "--", TEAM_FOLDER
     )
-    return set(re.findall(r"memory/([^\0/]+)\0", f"{logged}\0{repository.git.ask(*status)}\0"))
+    return set(re.findall(r"memory/([^\0/]+)\0", f"{logged}\0{uncommitted}\0"))
 
 
 def _linked(library: Library, relations: list[Relation]) -> list[Link]:

@@ -1,13 +1,12 @@
 """Other agents' files in the index, and the index itself."""
 
-import os
 import shutil
 from collections import Counter
 from contextlib import suppress
+from pathlib import Path
 
 from msgspec import Struct
 
-from devmem.app.configuring import change_settings
 from devmem.app.memory.graph import all_relations
 from devmem.app.memory.library import Library, consult
 from devmem.app.memory.refreshing import refresh
@@ -51,6 +50,8 @@ class MemoryStatus(Struct, frozen=True):
 def harvest(space: Space) -> Harvested:
     """From now on, every use of memory keeps the atoms up to date."""
     if not space.is_harvesting():
+        from devmem.app.configuring import change_settings  # slow to import, and needed once
+
         change_settings(None, "global", {"harvest": True})
 
     def run(library: Library) -> Harvested:
@@ -115,6 +116,6 @@ def clear_index(space: Space) -> None:
 def _row(space: Space, source: Source, atoms: int, problem: str | None) -> SourceRow:
     size = 0
     with suppress(OSError):
-        size = os.stat(source.path).st_size  # noqa: PTH116
+        size = Path(source.path).stat().st_size
     path = space.cite(source.path)
     return SourceRow(path, source.agent, source.kind, source.scope, size, atoms, problem)

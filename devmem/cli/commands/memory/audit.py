@@ -17,7 +17,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    found = consult(space_of(arguments), audit)
+    found = consult(space_of(arguments), audit, refreshed=False)
     if arguments.json:
         print_json(found)
         return
