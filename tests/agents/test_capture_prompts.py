@@ -180,3 +180,11 @@ def test_a_subject_is_known_however_it_is_quoted(command):
     assert checksum('Don\'t round "prices"') in messages_in(command)
     assert checksum("round prices") not in messages_in(command)
     assert not is_message_elsewhere(command)
+
+
+def test_a_long_prompt_with_no_spaces_is_not_taken_for_the_one_before(repo):
+    codex = Agent(repo, "codex")
+    codex.prompt(ASKED)
+    codex.prompt("在购物车页面显示库存。" * 2000)
+    (prompt,) = prompts_of(repo, codex.shell(committing("stock")))
+    assert prompt.startswith("在购物车页面显示库存。")

@@ -17,6 +17,7 @@ from devmem.records.agent_event import AgentEvent
 from devmem.store.place import Place
 
 _LONGEST_TEXT = 20_000
+_WITHIN_A_SECRET = "".join(chr(code) for code in range(128) if chr(code) != " ")
 
 
 def has_consented(event: AgentEvent) -> bool:
@@ -39,8 +40,8 @@ def capture(event: AgentEvent) -> None:
 
 
 def bounded(text: str) -> str:
-    """Cut between words, since half a secret is not recognised."""
-    return text if len(text) <= _LONGEST_TEXT else " ".join(text[:_LONGEST_TEXT].split(" ")[:-1])
+    """Cut between words, since half a secret is not recognised. Some scripts have no spaces."""
+    return text if len(text) <= _LONGEST_TEXT else text[:_LONGEST_TEXT].rstrip(_WITHIN_A_SECRET)
 
 
 def _hand_over(event: AgentEvent) -> None:
