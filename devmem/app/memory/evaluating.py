@@ -127,8 +127,8 @@ def _filled(folder: Path, corpus: list[_Row], project: str | None) -> Space:
     for row in corpus:
         scope = row.scope or "global"
         if not row.forgotten and (scope == "global" or project in (None, row.project_path)):
-            kind = row.type if row.type in TYPES else None
-            memory = Memory(key_for(row.text), row.text, scope, kind or "fact", row.tags)
+            kind = row.type if row.type and row.type in TYPES else "fact"
+            memory = Memory(key_for(row.text), row.text, scope, kind, row.tags)
             write_atomic(space.folders()[scope] / f"{memory.key}.md", file_text(memory))
     return space
 
@@ -152,11 +152,8 @@ def _rank(case: _Row, found: list[Shown], ids: dict[str, str]) -> int | None:
     if case.expect_no_results:
         return None if found else 1
     if case.expected_absent:
-        return (
-            None
-            if any(part.lower() in text for part in case.expected_absent for text in texts)
-            else 1
-        )
+        is_there = any(part.lower() in text for part in case.expected_absent for text in texts)
+        return None if is_there else 1
     wanted = {ids.get(str(name), str(name)) for name in case.expected_atom_ids}
     for rank, (shown, text) in enumerate(zip(found, texts, strict=True), 1):
         is_named = wanted & {shown.entry.id, shown.entry.digest}

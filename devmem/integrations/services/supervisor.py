@@ -13,7 +13,6 @@ from pathlib import Path
 import msgspec
 
 from devmem.base.errors import describe
-from devmem.base.files import write_atomic
 from devmem.base.locks import try_lock
 from devmem.integrations.services.service import (
     GIVEN_UP,
@@ -22,6 +21,7 @@ from devmem.integrations.services.service import (
     START_MINUTES,
     ServiceState,
 )
+from devmem.store.place import dump, load
 
 _FLAGS = 0
 if sys.platform == "win32":
@@ -51,7 +51,7 @@ class Supervisor:
         return self._report.exists()
 
     def assign(self, job: Job) -> None:
-        write_atomic(self._job, msgspec.json.encode(job), mode=0o600)
+        dump(self._job, job, mode=0o600)
 
     def run(self) -> None:
         job = msgspec.json.decode(self._job.read_bytes(), type=Job)
@@ -65,7 +65,7 @@ class Supervisor:
     def stop(self) -> None:
         import psutil
 
-        if (report := self._read_report()) and self._is_alive():
+        if (report := load(self._report, _Report)) and self._is_alive():
             with suppress(psutil.NoSuchProcess):
                 supervisor = psutil.Process(report.supervisor_pid)
                 for process in (supervisor, *supervisor.children(recursive=True)):
@@ -75,7 +75,7 @@ class Supervisor:
         self._report.unlink(missing_ok=True)
 
     def state(self) -> ServiceState:
-        report = self._read_report()
+        report = load(self._report, _Report)
         if report and (report.state.status == "failed" or self._is_alive()):
             return report.state
         return ServiceState("stopped")
@@ -105,13 +105,7 @@ class Supervisor:
                 time.sleep(RESTART_SECONDS)
 
     def _tell(self, state: ServiceState) -> None:
-        write_atomic(self._report, msgspec.json.encode(_Report(os.getpid(), state)))
-
-    def _read_report(self) -> _Report | None:
-        try:
-            return msgspec.json.decode(self._report.read_bytes(), type=_Report)
-        except (OSError, msgspec.DecodeError):
-            return None
+        dump(self._report, _Report(os.getpid(), state))
 
     def _is_alive(self, patience: float = 0) -> bool:
         """By its lock, since after a reboot the reported pid is another program's."""

@@ -51,7 +51,7 @@ class Follower:
         while not is_present(now, anchor, places[-1]):
             if anchor.fingerprint == FOLDER:
                 return Trail(places, anchor, False)
-            step = self.departure(anchor, places[-1])
+            step = self._departure(anchor, places[-1])
             if step or anchor.lines:
                 last_seen = places[-1]
             moved = step and successor(step, anchor, places[-1])
@@ -65,7 +65,7 @@ class Follower:
         found = match(now, anchor, places[-1])
         return Trail(places, found or places[-1], bool(found))
 
-    def departure(self, anchor: Anchor, place: Anchor) -> Version | None:
+    def _departure(self, anchor: Anchor, place: Anchor) -> Version | None:
         """The step that last took the code from `place`."""
         if is_present(self._head, anchor, place):
             return self._now
@@ -81,7 +81,7 @@ class Follower:
         if not (place.symbol or place.lines) or self._now.file(place.path):
             return None
         whole = Anchor(place.path)
-        step = self.departure(whole, whole)
+        step = self._departure(whole, whole)
         moved = step and successor(step, whole, whole)
         return replace(place, path=moved.path) if moved else None
 

@@ -20,11 +20,11 @@ _SHORTEST_TELLING_TEXT = 40
 def successor(step: Version, anchor: Anchor, place: Anchor) -> Anchor | None:
     """Only what arrived in this step counts: a copy that was there before is something else."""
     before = step.parent
+    if place.lines and not is_telling(before, anchor, place):
+        return None
     # It may have been changed before it moved, and may yet be changed back.
     was = anchor if anchor.lines else fingerprinted(before, place) or anchor
     paths = likeliest(place.path, step.changed)
-    if place.lines and not is_telling(before, anchor, place):
-        return None
     for renamed in (False, True):
         for path in paths:
             for found in places_in(step, path, place, renamed=renamed):

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 from contextlib import suppress
-from functools import cached_property, lru_cache, partial
+from functools import cache, cached_property, lru_cache, partial
 
 from devmem.git.gateway import GitError
 from devmem.git.objects import Objects
@@ -22,7 +22,7 @@ class Versions:
         self.repository, self.objects = repository, objects
         self.source = lru_cache(_MOST_PARSED)(partial(Source, names={}))
         self.blob = lru_cache(_MOST_PARSED)(self._blob)
-        self.at = lru_cache(None)(self._at)
+        self.at = cache(partial(Committed, self))
 
     def _blob(self, path: str, blob: str) -> Source | None:
         size = self.objects.size(blob)
@@ -30,15 +30,11 @@ class Versions:
             return None
         return self.source(path, stand_in(path, size) or self.objects.read(blob, MAX_BYTES) or b"")
 
-    def _at(self, commit: str) -> "Committed":
-        return Committed(self, commit)
-
 
 class Committed:
     def __init__(self, versions: Versions, commit: str) -> None:
         self._versions, self.commit = versions, commit
-        self._mentions: dict[str, list[str]] = {}
-        self._resolve = lru_cache(None)(self._look_up)
+        self._resolve, self.mentioning = cache(self._look_up), cache(self._search)
 
     def file(self, path: str) -> Source | None:
         blob = self._resolve(path)
@@ -70,12 +66,12 @@ class Committed:
     def paths(self) -> Collection[str]:
         return list_tree(self._versions.repository, self.commit) if self.commit else ()
 
-    def mentioning(self, word: str) -> list[str]:
-        if self.commit and word.isprintable() and word not in self._mentions:
-            search = ("grep", "-lzIwF", "--no-textconv", "-e", word, self.commit, "--")
-            rows = (self._versions.repository.git.ask(*search) or "").split("\0")[:-1]
-            self._mentions[word] = [row.partition(":")[2] for row in rows]
-        return self._mentions.get(word, [])
+    def _search(self, word: str) -> list[str]:
+        if not (self.commit and word.isprintable()):
+            return []
+        search = ("grep", "-lzIwF", "--no-textconv", "-e", word, self.commit, "--")
+        rows = (self._versions.repository.git.ask(*search) or "").split("\0")[:-1]
+        return [row.partition(":")[2] for row in rows]
 
     def _look_up(self, path: str, ending: str = "") -> str | None:
         with suppress(GitError):  # git dies of a blob that a partial clone lacks
