@@ -2,7 +2,8 @@
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import closing, suppress
+from datetime import datetime
 from pathlib import Path
 
 import msgspec
@@ -118,10 +119,17 @@ def _memory(fields: Fields, text: str) -> Memory:
         scope=next((each for each in SCOPES if each == first(fields, "scope_kind")), "global"),
         type=_DOCMANCER_TYPES.get(first(fields, "type")) or guess_type(text),
         tags=tuple(fields.get("tags", ())),
-        created=first(fields, "created_at"),
-        updated=first(fields, "updated_at"),
+        created=_time(fields, "created_at"),
+        updated=_time(fields, "updated_at"),
         origin="docmancer",
     )
+
+
+def _time(fields: Fields, name: str) -> str:
+    """Empty for `null` and the like, which would make our file of it a malformed one."""
+    with suppress(ValueError):
+        return datetime.fromisoformat(first(fields, name)).isoformat()
+    return ""
 
 
 def _superseded(folder: Path) -> Iterator[str]:

@@ -34,7 +34,7 @@ def edit(space: Space, seen: Entry, memory: Memory) -> Shown:
         if twins and old not in twins:
             raise DevmemError(f"That text is stored already, as {twins[0].id}.")
         revised = replace(memory, key=old.memory.key)
-        return library.show([old if revised == old.memory else save(library, revised, old)])[0]
+        return library.show([old if revised == old.memory else _revise(library, revised, old)])[0]
 
     _require_own(seen)
     return editing(space, [seen.memory.scope], store)
@@ -52,7 +52,7 @@ def confirm(space: Space, seen: Shown, anchors: tuple[Anchor, ...]) -> Shown:
         if state.change == "removed":
             raise DevmemError(
                 f"{state.now} is gone. Name other code with --anchor, "
-                f"or run `devmem forget {memory.key}`."
+                f"or run `devmem forget {memory.key} --scope {memory.scope}`."
             )
     anchors = anchors or tuple(
         make_anchor(space.require_repository("an anchor"), state.now, space.is_excluded)
@@ -61,12 +61,14 @@ def confirm(space: Space, seen: Shown, anchors: tuple[Anchor, ...]) -> Shown:
 
     def store(library: Library) -> Shown:
         old = _unchanged(library, seen.entry)
-        return library.show([save(library, replace(memory, anchors=anchors), old)])[0]
+        return library.show([_revise(library, replace(memory, anchors=anchors), old)])[0]
 
     return editing(space, [memory.scope], store)
 
 
-def promote(space: Space, seen: Entry, scope: MemoryScope, key: str) -> Shown:
+def promote(
+    space: Space, seen: Entry, scope: MemoryScope, key: str, *, dry_run: bool = False
+) -> Shown:
     """A memory moves, or its old self would hide the team's later edits. An atom is copied."""
     memory = seen.memory
     if seen.kind == "memory" and memory.scope == scope:
@@ -85,17 +87,20 @@ def promote(space: Space, seen: Entry, scope: MemoryScope, key: str) -> Shown:
         old = _unchanged(library, seen) if is_moved else seen
         whole = read_text(Path(old.file)) or "" if old.kind == "memory" else ""
         refuse_secrets(whole)  # front matter of the user's own goes along
+        if dry_run:
+            return library.show([old])[0]
         entry, _ = put(library, wish, like=whole)
         if is_moved:
-            gone = [*revisions_of(library, old), old]
-            for each in gone[:-1]:
+            earlier = revisions_of(library, old)
+            gone = [*earlier, old]
+            for each in earlier:
                 keep_revision(space, replace(each.memory, key=entry.memory.key, scope=scope))
             # Or a rebase of the commit whose trailer it came from would bring it back.
             bury(space.writable_shelf("project"), [each.digest for each in gone])
             remove(library, gone)
         return library.show([entry])[0]
 
-    return editing(space, [scope, memory.scope if is_moved else scope], store)
+    return editing(space, [] if dry_run else [scope, memory.scope if is_moved else scope], store)
 
 
 def forget(space: Space, seen: Entry) -> None:
@@ -110,6 +115,12 @@ def forget(space: Space, seen: Entry) -> None:
         remove(library, [seen])
 
     editing(space, [scope], erase)
+
+
+def _revise(library: Library, memory: Memory, old: Entry) -> Entry:
+    if memory.text == old.memory.text:  # the index has it masked, and must not overwrite the file's
+        refuse_secrets(read_text(Path(old.file)) or "")
+    return save(library, memory, old)
 
 
 def _unchanged(library: Library, seen: Entry) -> Entry:

@@ -13,6 +13,7 @@ from devmem.app.memory.space import Space
 from devmem.app.memory.writing import editing
 from devmem.base.errors import DevmemError
 from devmem.harvest.imports import read_export
+from devmem.memory.ageing import is_expired
 from devmem.memory.keys import digest_of, folded, tamed_key
 from devmem.records.memory import Memory, MemoryScope
 from devmem.redact.secrets import redact
@@ -53,7 +54,8 @@ def copy_team(source: Space, target: Space, *, dry_run: bool) -> Moved:
 
     def read(library: Library) -> tuple[list[Memory], list[str]]:
         entries = library.index.entries(kind="memory", scope="team")
-        return [each.memory for each in entries], library.problems()
+        # A status is dated anew as it is stored, which would revive one that has expired.
+        return [e.memory for e in entries if not is_expired(e, library.now)], library.problems()
 
     memories, problems = consult(source, read)
     if (root / _DOCMANCER_TEAM_FOLDER).is_dir():
@@ -71,13 +73,12 @@ def _add_all(space: Space, memories: Sequence[Memory], dry_run: bool) -> Moved:
         added, problems, seen = Counter[str](), [], set[tuple[str, str]]()
         for memory in memories:
             scope, digest = memory.scope, digest_of(memory.text)
-            if (scope, digest) in seen or library.index.entries(
-                digest=digest, scope=scope, kind="memory"
-            ):
+            same = library.index.entries(digest=digest, scope=scope, kind="memory")
+            if same or (scope, digest) in seen:
                 continue
             is_taken = library.index.entries(name=folded(memory.key), scope=scope)
             # Another tool's ids and times mean nothing to the team, and would only conflict.
-            bare = replace(memory, origin="", created="") if scope == "team" else memory
+            bare = replace(memory, origin="", created="", updated="") if scope == "team" else memory
             try:
                 if digest in library.tombstones:
                     raise DevmemError("It was forgotten here. `devmem remember` brings it back.")

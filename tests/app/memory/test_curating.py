@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.support.memory import TEAM, TOKEN, holders
+from tests.support.memory import TEAM, TOKEN, dated, holders
 from tests.support.repo import Repo
 
 
@@ -156,3 +156,45 @@ def test_only_team_memories_move_between_repositories(devmem, bare_repo, tmp_pat
     assert devmem.listed(cwd=other.path) == devmem.listed("--scope", "team") == both
     assert other.git("ls-files") == ""
     assert devmem.json("memory", "team", "import", "--from-git", bare_repo.path)["added"] == {}
+
+
+def test_a_new_label_does_not_overwrite_a_text_with_its_masked_form(devmem, bare_repo):
+    text = f"The sample token is {TOKEN}\n"
+    bare_repo.write({f"{TEAM}/k.md": text, "app.py": "pass\n"})
+
+    assert "secret" in devmem("memory", "edit", "k", "--tag", "auth", status=1).stderr
+    assert "secret" in devmem("memory", "confirm", "k", "--anchor", "app.py", status=1).stderr
+    assert (bare_repo.path / TEAM / "k.md").read_text() == text
+
+    devmem("memory", "edit", "k", "The sample token is in the vault")
+    assert devmem.listed() == {"k": "The sample token is in the vault"}
+
+
+def test_a_dry_run_refuses_what_promoting_would(devmem, bare_repo):
+    devmem.remember("k", "Mine", "--scope", "project")
+    assert "Would promote" in devmem("memory", "promote", "k", "--dry-run").stdout
+    assert not (bare_repo.path / ".devmemory").exists()
+
+    devmem.remember("k", "Ours")
+    assert "another text" in devmem("memory", "promote", "k", "--dry-run", status=1).stderr
+
+
+def test_another_tools_times_neither_spoil_a_file_nor_reach_the_team(devmem, bare_repo, tmp_path):
+    front = "record_id: a\ncreated_at: null\nupdated_at: '2026-12-01T10:00:00+00:00'\n"
+    (file := tmp_path / "a.md").write_text(f"---\n{front}---\nSocks are odd\n")
+
+    devmem("memory", "import", file)
+    devmem("memory", "team", "import", file, "--from-git", ".", status=2)
+    devmem("memory", "team", "import", file)
+
+    assert devmem.json("memory", "audit")["malformed"] == []
+    assert [each.read_text() for each in (bare_repo.path / TEAM).iterdir()] == ["Socks are odd\n"]
+
+
+def test_an_expired_status_is_not_revived_in_another_repository(devmem, bare_repo, tmp_path):
+    other = Repo.create(tmp_path / "other")
+    bare_repo.write({f"{TEAM}/old.md": dated("status", 200, "CI is red"), f"{TEAM}/k.md": "Ours"})
+
+    devmem("memory", "team", "export", "--to-git", other.path)
+
+    assert devmem.listed(cwd=other.path) == {"k": "Ours"}

@@ -108,3 +108,18 @@ def test_a_recap_has_what_is_recent_by_git_and_not_by_checkout(devmem, bare_repo
     assert [each["to"]["value"] for each in recap["superseded"]] == ["Nothing is settled"]
     assert len(recap["conflicts"]) == 1
     assert len(devmem.json("memory", "recap", "--since", "2019-12-01")["new"]) == 3
+
+
+def test_the_advice_after_a_choice_forgets_the_loser_and_not_its_namesake(devmem):
+    devmem.remember("host", "My blog is on a Raspberry Pi", "--scope", "global")
+    devmem.remember("host", RAILWAY)
+    devmem.remember("fly", FLY)
+    (conflict,) = conflicts(devmem)
+
+    advice = devmem("memory", "conflicts", "resolve", conflict["id"], "choose", "fly").stderr
+    devmem(*advice.split("`")[1].split()[1:], "--yes")
+
+    assert devmem.listed("--include-history") == {
+        "fly": FLY,
+        "host": "My blog is on a Raspberry Pi",
+    }

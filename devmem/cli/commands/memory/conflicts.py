@@ -69,6 +69,6 @@ def _resolve(arguments: Namespace) -> None:
         }[how]
         say(f"{'Would note' if arguments.dry_run else 'Noted'} that {outcome}.")
     if how == "choose" and other.kind == "memory" and other.memory.scope == "team":
-        remark(
-            f"That is your own view. To tell the team, run `devmem forget {other.id}` and commit."
-        )
+        # With its scope, since the key alone may now name a memory that it used to hide.
+        forget = f"devmem forget {other.id} --scope team"
+        remark(f"That is your own view. To tell the team, run `{forget}` and commit.")

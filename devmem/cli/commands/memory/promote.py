@@ -29,9 +29,8 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> None:
     space = space_of(arguments)
-    shown = recall(space, arguments.name, arguments.scope)
-    if not arguments.dry_run:
-        shown = promote(space, shown.entry, arguments.to, arguments.key)
+    seen = recall(space, arguments.name, arguments.scope).entry
+    shown = promote(space, seen, arguments.to, arguments.key, dry_run=arguments.dry_run)
     if arguments.json:
         print_json(as_json(shown) | {"promoted": not arguments.dry_run})
     elif arguments.dry_run:

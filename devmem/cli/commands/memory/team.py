@@ -30,7 +30,8 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     is_import = arguments.action == "import"
-    if arguments.to_git if is_import else arguments.from_git or arguments.file:
+    sources = [each for each in (arguments.from_git, arguments.file) if each]
+    if (arguments.to_git or len(sources) > 1) if is_import else sources:
         raise UsageError("import takes --from-git or a FILE, and export takes --to-git.")
     here, named = space_of(arguments), arguments.from_git or arguments.to_git
     if arguments.file:
