@@ -17,7 +17,7 @@ from devmem.git.objects import Objects
 from devmem.records.build import STATIC, BuildData
 from devmem.records.change import Change, Precedent
 from devmem.render.markdown import plain
-from devmem.search.database import fact, set_fact, with_index
+from devmem.search.database import fact, read_index, set_fact, with_index
 from devmem.search.history.planning import known_ancestry, plan
 from devmem.search.history.querying import progress
 from devmem.search.history.schema import SCHEMA, VERSION
@@ -30,11 +30,21 @@ _FIRST_BATCH, _LARGEST_BATCH = 300, 6000
 
 
 def use_index(workspace: Workspace, job: Callable[[sqlite3.Connection], T]) -> T:
+    return with_index(index_files(workspace.place)[0], SCHEMA, _basis(workspace), job)
+
+
+def peek_at_index(workspace: Workspace, job: Callable[[sqlite3.Connection], T]) -> T | None:
+    """For a job that can do without it. Nothing is made or mended."""
+    with suppress(DevmemError):
+        return read_index(workspace.place.history_index, _basis(workspace), job)
+    return None
+
+
+def _basis(workspace: Workspace) -> str:
     """Other exclusions, a deepened clone or a withdrawn build need another index."""
-    basis = (sorted(set(workspace.exclusions)), sorted(workspace.repository.shallow_boundary))
-    digest = f"{crc32(repr(basis[0]).encode())} {crc32(repr(basis[1]).encode())}"
-    digest += read_text(workspace.place.erasure) or ""
-    return with_index(index_files(workspace.place)[0], SCHEMA, f"{VERSION} {digest}", job)
+    facts = (sorted(set(workspace.exclusions)), sorted(workspace.repository.shallow_boundary))
+    digest = " ".join(str(crc32(repr(each).encode())) for each in facts)
+    return f"{VERSION} {digest}{read_text(workspace.place.erasure) or ''}"
 
 
 def is_current(connection: sqlite3.Connection, workspace: Workspace, head: str) -> bool:

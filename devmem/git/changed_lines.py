@@ -31,6 +31,8 @@ class FilePatch(Struct, frozen=True):
     """Two for a rename, the new one last."""
     patch: bytes | None
     """Its start, without context lines, and not redacted. None if this clone lacks it."""
+    is_whole: bool = False
+    """It has every line that the commit put in or took out under these paths."""
 
 
 def read_patches(
@@ -104,7 +106,8 @@ def _file_patch(chunk: bytes) -> FilePatch:
     if renamed := _RENAME.search(head):
         return FilePatch((unquote(decode(renamed[1])), unquote(decode(renamed[2]))), at + body)
     names = head.partition(b"\n")[0]  # "a/NAME b/NAME"
-    return FilePatch((unquote(decode(names[: len(names) // 2]))[2:],), at + body)
+    is_whole = bool(at) and len(chunk) < _FILE_BYTES
+    return FilePatch((unquote(decode(names[: len(names) // 2]))[2:],), at + body, is_whole)
 
 
 def _paths_only(

@@ -132,8 +132,7 @@ def rank(
 ) -> Ranking:
     """`query` weighs terms. `allowed` is non-zero at the number of each document that may win."""
     total = _statistics(connection)["documents"]
-    select = "SELECT entries FROM postings WHERE term = ?"
-    postings = {term: _entries(connection.execute(select, [term])) for term in query}
+    postings = {term: _postings(connection, term) for term in query}
     counts = {term: min(len(entries), total) for term, entries in postings.items() if entries}
     rarity = {term: _rarity(count, total) for term, count in counts.items()}
     weights = {term: query[term] * rarity[term] / _FULL_IMPACT for term in counts}
@@ -158,6 +157,10 @@ def rank(
     return Ranking(scores, rarity, weights, postings, _rarity(0, total))
 
 
+def having(connection: sqlite3.Connection, term: str) -> set[int]:
+    return {entry >> 8 for entry in _postings(connection, term)}
+
+
 def labelled(connection: sqlite3.Connection, first: str, last: str | None = None) -> set[int]:
     """The documents with a label, or with any from `first` up to `last`."""
     rows = connection.execute(
@@ -173,6 +176,10 @@ def _rarity(count: int, total: int) -> float:
 
 def _statistics(connection: sqlite3.Connection) -> dict[str, Any]:
     return dict(json.decode(connection.execute("SELECT value FROM statistics").fetchone()[0]))
+
+
+def _postings(connection: sqlite3.Connection, term: str) -> "array[int]":
+    return _entries(connection.execute("SELECT entries FROM postings WHERE term = ?", [term]))
 
 
 def _entries(rows: Iterable[tuple[bytes]]) -> "array[int]":

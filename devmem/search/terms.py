@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain, islice, pairwise
 
 from Stemmer import Stemmer
@@ -68,6 +68,16 @@ def phrases(text: str) -> Iterator[str]:
     return map(" ".join, pairwise(words))
 
 
+def sure_terms(name: str) -> set[str]:
+    """Terms of every text that has `name` as a whole word, even as part of `a-longer-one`.
+
+    Unless that is too long to be a word at all.
+    """
+    tokens = (each for each in TOKEN.findall(name) if expand(each)) if name.isascii() else ()
+    pieces = (piece.lower() for token in tokens for piece in _PIECE.findall(token))
+    return set(_stems(pieces)).intersection(terms(name))
+
+
 def _expand(token: str) -> Iterator[str]:
     """The words in `parseHTTPHeader`, `pre-push` or `get_user`, and last the whole of it."""
     if token.endswith(("++", "#")) and len(token) <= 3:
@@ -84,6 +94,10 @@ def _expand(token: str) -> Iterator[str]:
             yield from _expand(rest)
     elif len(token) <= _LONGEST and not _HASH(token):
         words = [piece.lower() for piece in _PIECE.findall(token)]
-        yield from (_stem(word) for word in words if len(word) > 1 and word not in _STOP_WORDS)
+        yield from _stems(words)
         if len(words) > 1:
             yield _stem("".join(words))
+
+
+def _stems(words: Iterable[str]) -> list[str]:
+    return [_stem(word) for word in words if len(word) > 1 and word not in _STOP_WORDS]

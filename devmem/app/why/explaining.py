@@ -1,12 +1,13 @@
 """From what a user typed to the commits that explain it."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from heapq import merge
 from pathlib import Path
 
 from msgspec import Struct
 
+from devmem.app.indexing import peek_at_index
 from devmem.app.memory.about_code import about_places, about_question
 from devmem.app.searching import search_history
 from devmem.app.why.choosing import Focus
@@ -16,7 +17,6 @@ from devmem.app.why.targets import Commit, Name, Place, Question, readings
 from devmem.app.workspace import Workspace
 from devmem.base.errors import DevmemError
 from devmem.base.globs import matcher
-from devmem.git.repository import Repository
 from devmem.records.lineage import Story
 from devmem.records.memory import Anchor, Shown
 
@@ -60,7 +60,7 @@ def explain(
     errors = []
     for reading in meant:
         try:
-            stories = _trace(workspace.repository, reading, matcher(workspace.exclusions), limit)
+            stories = _trace(workspace, reading, limit)
         except DevmemError as error:
             errors.append(error)
         else:
@@ -82,16 +82,16 @@ def _of_commit(workspace: Workspace, commit: str) -> Explanation:
     return Explanation(f"commit {commit[:8]}", False, (Account("", "", tuple(events)),), ())
 
 
-def _trace(
-    repository: Repository,
-    reading: Place | Name,
-    is_excluded: Callable[[str], bool],
-    limit: int | None,
-) -> list[Story]:
+def _trace(workspace: Workspace, reading: Place | Name, limit: int | None) -> list[Story]:
+    repository, is_excluded = workspace.repository, matcher(workspace.exclusions)
     if isinstance(reading, Name):
+        from devmem.search.history.clearing import commits_without
         from devmem.search.lineage.symbols import trace_symbol
 
-        return trace_symbol(repository, reading.text, is_excluded, limit, reading.path)
+        def without(word: str) -> set[str]:
+            return peek_at_index(workspace, lambda index: commits_without(index, word)) or set()
+
+        return trace_symbol(repository, reading.text, is_excluded, limit, reading.path, without)
     if reading.lines:
         from devmem.search.lineage.lines import trace_lines
 

@@ -11,8 +11,9 @@ from devmem.git.changed_lines import FilePatch
 from devmem.records.change import Message
 from devmem.redact.secrets import redact
 
-_ADDED = re.compile(rb"\n\+([^\n]{1,300})")
-_REMOVED = re.compile(rb"\n-([^\n]{1,300})")
+_LONGEST_LINE = 300
+_ADDED = re.compile(rb"\n\+([^\n]{1,%d})" % _LONGEST_LINE)
+_REMOVED = re.compile(rb"\n-([^\n]{1,%d})" % _LONGEST_LINE)
 _HEADER = re.compile(rb"\n@@[^@\n]*@@ ([^\n]+)")
 # A key's body may change while the lines that mark it as one stay, and so are not in the diff.
 _ENCODED_LINE = re.compile(
@@ -30,7 +31,9 @@ _UNREAD = {"secret", "lock", "generated"}
 class CommitText(Struct, frozen=True):
     message: Message
     paths: list[str]
-    is_whole: bool
+    lacks_contents: bool
+    is_abridged: bool
+    """Some changed line is not here as it was."""
     added: str
     removed: str
     headers: str
@@ -45,25 +48,33 @@ def read_text(
     bulk: bool = False,
 ) -> CommitText:
     paths: list[str] = []
-    is_whole = True
+    lacks_contents = is_abridged = False
     found: tuple[list[bytes], ...] = ([], [], [])
     for file in files:
         visible = [p for p in file.paths if not (is_excluded(p) or p.startswith(_MEMORIES))]
         paths += visible
-        is_whole &= file.patch is not None
-        if (
-            file.patch
-            and len(visible) == len(file.paths)
-            and _UNREAD.isdisjoint(map(kind_of, visible))
-        ):
+        lacks_contents |= file.patch is None
+        is_read = len(visible) == len(file.paths) and _UNREAD.isdisjoint(map(kind_of, visible))
+        is_abridged |= not (is_read and file.is_whole)
+        if file.patch and is_read:
             for kept, pattern in zip(found, (_ADDED, _REMOVED, _HEADER), strict=True):
-                if len(kept) < _LINES_A_COMMIT:
-                    kept += pattern.findall(file.patch)[:_LINES_A_FILE]
-    texts = (b"\n".join([b"", *kept]).decode(errors="replace") for kept in found)
-    parts = [message[:_MAX_MESSAGE], *(_ENCODED_LINE.sub("", text) for text in texts)]
-    # A mask never changes the number of lines, so one pass can serve all four.
-    whole = "\n".join(parts)
-    if (masked := redact(whole, bulk=bulk)).secrets:
-        lines = iter(masked.text.split("\n"))
-        parts = ["\n".join(next(lines, "") for _ in part.split("\n")) for part in parts]
-    return CommitText(parse_message(parts[0]), paths[:_MAX_PATHS], is_whole, *parts[1:])
+                lines = pattern.findall(file.patch)
+                most = _LINES_A_FILE if len(kept) < _LINES_A_COMMIT else 0
+                is_abridged |= len(lines) > most
+                kept += lines[:most]
+    is_abridged |= any(_LONGEST_LINE in map(len, kept) for kept in found)
+    texts = [b"\n".join([b"", *kept]).decode(errors="replace") for kept in found]
+    parts = _redacted([message[:_MAX_MESSAGE], *(_ENCODED_LINE.sub("", x) for x in texts)], bulk)
+    is_abridged |= parts[1:] != texts
+    return CommitText(
+        parse_message(parts[0]), paths[:_MAX_PATHS], lacks_contents, is_abridged, *parts[1:]
+    )
+
+
+def _redacted(parts: list[str], bulk: bool) -> list[str]:
+    """A mask never changes the number of lines, so one pass can serve them all."""
+    masked = redact("\n".join(parts), bulk=bulk)
+    if not masked.secrets:
+        return parts
+    lines = iter(masked.text.split("\n"))
+    return ["\n".join(next(lines, "") for _ in part.split("\n")) for part in parts]

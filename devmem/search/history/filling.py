@@ -15,7 +15,7 @@ from devmem.search.database import fact, set_fact, transaction
 from devmem.search.engine import Batch, Document
 from devmem.search.history.documents import CommitText, read_text
 from devmem.search.history.fields import WEIGHTS
-from devmem.search.history.schema import DONE, PENDING
+from devmem.search.history.schema import ABRIDGED, DONE, PENDING
 
 _SOURCE_BOOST = 1.1
 _BULK = 200
@@ -51,7 +51,7 @@ def fill(
         key: f"{each.message.subject}\n{each.message.body}" for key, each in merges.items()
     }
     by_commit = {row[0]: row for row in rows}
-    batch, stored, is_whole = Batch(connection, WEIGHTS), [], True
+    batch, stored, lacks_contents = Batch(connection, WEIGHTS), [], False
 
     def every_commit() -> Iterator[tuple[str, Iterator[FilePatch]]]:
         yield from read_patches(repository, diffed)
@@ -61,7 +61,7 @@ def fill(
         _, number, _, is_merge, merge = by_commit[commit]
         each = raw[commit]
         text = merges.get(commit) or read_text(each.message, files, is_excluded, bulk=bulk)
-        is_whole &= text.is_whole
+        lacks_contents |= text.lacks_contents
         if not is_merge:
             batch.add(_document(number, text, merge_texts.get(merge, "")))
         message, paths = text.message, "\n".join(text.paths)
@@ -76,7 +76,7 @@ def fill(
         if fact(connection, "basis") != basis:  # the exclusions changed meanwhile
             return 0
         batch.write()
-        if not is_whole:
+        if lacks_contents:
             set_fact(connection, "lacks contents", "yes")
         connection.executemany(
             "UPDATE documents SET date = ?, author = ?, kind = ?, subject = ?, body = ?, paths = ? "
@@ -124,7 +124,8 @@ def _document(number: int, text: CommitText, merge: str) -> Document:
         "headers": text.headers,
     }
     touches_source = any(kind_of(path) == "source" for path in text.paths[:20])
-    return Document(number, fields, text.paths, _SOURCE_BOOST if touches_source else 1)
+    labels = [*text.paths, *[ABRIDGED] * text.is_abridged]
+    return Document(number, fields, labels, _SOURCE_BOOST if touches_source else 1)
 
 
 def _kind(message: Message) -> str:

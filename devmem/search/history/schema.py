@@ -2,8 +2,10 @@
 
 from devmem.search import database
 
-VERSION = 2
+VERSION = 3
 PENDING, DONE, MERGE_PENDING = range(3)
+ABRIDGED = "/abridged"
+"""Beside its paths, the label of a commit whose changed lines are not all indexed."""
 SCHEMA = f"""{database.POSTINGS}{database.FACTS}
 -- Commits, numbered from oldest to newest, and builds, whose `build_of` is their commit's number.
 CREATE TABLE documents (

@@ -3,6 +3,8 @@
 import re
 from collections import Counter
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 
 from devmem.git.patches import Logged
 from devmem.git.repository import Repository
@@ -27,7 +29,10 @@ def trace_file(
     if is_excluded(path) or path.startswith(("/", "../", ".git/")) or path == "..":
         raise past.unknown_path(path)
     life = _Life(past)
-    life.follow(past.head, path)
+    with ThreadPoolExecutor(1) as pool:
+        if not limit:  # git's blame takes about as long as its log
+            pool.submit(life.weigh, past.head, path)
+        life.follow(past.head, path)
     if not life.names:
         if working_lines(past, path) is None:
             raise past.unknown_path(path)
@@ -38,7 +43,7 @@ def trace_file(
     if not limit and len(turns) > _MOST_MILESTONES - _FEWEST_CHANGES:
         del turns[_MOST_MILESTONES - _FEWEST_CHANGES - 1 : -1]
     told = {each.commit for each in turns}
-    found = life.touches() if limit else [*life.latest(told), *life.owners(_MOST_MILESTONES)]
+    found = life.touches() if limit else [*life.latest(told), *life.owners()]
     changes = list({each.commit: each for each in found if each.commit not in told}.values())
     shown = past.newest_first([*turns, *changes[: limit or _MOST_MILESTONES - len(turns)]])
     omitted = len(life.names.keys() - {each.commit for each in shown} - repository.shallow_boundary)
@@ -55,6 +60,7 @@ class _Life:
         self.home = ""
         self._logged: dict[str, Logged] = {}
         self._last_seen: tuple[str, str] | None = None
+        self.weigh = cache(self._weigh)
 
     def follow(self, tip: str, path: str) -> None:
         past = self._past
@@ -155,13 +161,16 @@ class _Life:
                 return False
         return True
 
-    def owners(self, wanted: int) -> list[Milestone]:
+    def _weigh(self, commit: str, path: str) -> tuple[list[str], list[tuple[str, str]] | None]:
+        files = self._files(commit, path)
+        return files, authorship(self._past, commit, files[:_MOST_FILES_BLAMED], _MOST_MILESTONES)
+
+    def owners(self) -> list[Milestone]:
         """Those that wrote most of its last version, or else the latest ones."""
         if not self._last_seen:
             return []
         past, (commit, path) = self._past, self._last_seen
-        files = self._files(commit, path)
-        shares = authorship(past, commit, files[:_MOST_FILES_BLAMED], wanted)
+        files, shares = self.weigh(commit, path)
         if len(files) > _MOST_FILES_BLAMED:
             past.remark(f"Changes are weighed by its {_MOST_FILES_BLAMED} largest files.")
         is_file = files == [path]

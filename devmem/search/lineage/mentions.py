@@ -65,16 +65,18 @@ def _as_regex(word: str) -> str:
 
 
 def _pickaxe(past: Past, word: str, tip: str) -> Iterator[Logged]:
-    search = (f"-S{word}", *_PATCHES)
-    seen = set()
+    search = (f"-S{word}", *_PATCHES, "--no-walk=unsorted", "--stdin", "--")
+    cleared = (past.without(word) if past.without else set()) - past.repository.shallow_boundary
+    every = past.repository.git.run("rev-list", "--date-order", "--no-merges", tip, "--").split()
+    waiting = dict.fromkeys(commit for commit in every if commit not in cleared)
     try:
-        for logged in log(past.repository, *search, "--date-order", tip, "--"):
-            seen.add(logged.commit)
+        for logged in log(past.repository, *search, stdin=lines(waiting)) if waiting else ():
+            del waiting[logged.commit]
             yield logged
     except GitError as error:
         past.tolerate(error)
-        if rest := [commit for commit in _readable(past, tip) if commit not in seen]:
-            yield from past.log(*search, "--no-walk=unsorted", "--stdin", "--", stdin=lines(rest))
+        if rest := [commit for commit in _readable(past, tip) if commit in waiting]:
+            yield from past.log(*search, stdin=lines(rest))
 
 
 def _readable(past: Past, tip: str) -> Iterator[str]:

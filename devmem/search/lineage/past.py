@@ -18,10 +18,15 @@ SHALLOW = "This clone is shallow, so older history is missing. `git fetch --unsh
 PARTIAL = "This clone lacks the contents of some older files, so changes may be missing."
 EXCLUDED = "Part of its history is in an excluded path."
 
+Without = Callable[[str], set[str]] | None
+"""Gives commits that are known to have no changed line with a word."""
+
 
 class Past:
-    def __init__(self, repository: Repository, is_excluded: Callable[[str], bool]) -> None:
-        self.repository, self.is_excluded = repository, is_excluded
+    def __init__(
+        self, repository: Repository, is_excluded: Callable[[str], bool], without: Without = None
+    ) -> None:
+        self.repository, self.is_excluded, self.without = repository, is_excluded, without
         self.head = repository.require_head()
         self.remarks: list[str] = [SHALLOW] if repository.shallow_boundary else []
         self._texts: dict[tuple[str, str], str | None] = {}

@@ -17,7 +17,7 @@ from devmem.search.lineage.census import census
 from devmem.search.lineage.definitions import Definitions, Site, last_part
 from devmem.search.lineage.lives import Life
 from devmem.search.lineage.mentions import grep, sightings
-from devmem.search.lineage.past import Past, unknown
+from devmem.search.lineage.past import Past, Without, unknown
 from devmem.search.lineage.renames import adoptions, earlier_site, twin
 from devmem.search.lineage.revisions import Revision, choose, list_revisions
 from devmem.search.lineage.standing import TEST, standing
@@ -35,9 +35,10 @@ def trace_symbol(
     is_excluded: Callable[[str], bool],
     limit: int | None = None,
     path: str = "",
+    without: Without = None,
 ) -> list[Story]:
     """With a `limit`, at least that many of the newest commits. With a `path`, only in there."""
-    past = Past(repository, is_excluded)
+    past = Past(repository, is_excluded, without)
     name = name.strip().removesuffix("()")
     *owners, word = re.split(r"\.|::|#|->", name)
     if not word or not name.isprintable():
