@@ -5,7 +5,8 @@ from typing import Annotated
 from pydantic import Field
 
 from devmem.app.memory import graph
-from devmem.app.memory.harvesting import list_sources, memory_status
+from devmem.app.memory.counting import memory_status
+from devmem.app.memory.harvesting import list_sources
 from devmem.app.memory.library import Library, consult
 from devmem.base.dates import moment
 from devmem.base.text import counted, one_line

@@ -7,7 +7,6 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from devmem.app.memory.graph import all_relations
 from devmem.app.memory.library import Library, consult
 from devmem.app.memory.refreshing import refresh
 from devmem.app.memory.space import Space
@@ -31,20 +30,6 @@ class Harvested(Struct, frozen=True):
     """Sources that are new or have changed."""
     removed: list[str]
     problems: list[str]
-
-
-class MemoryStatus(Struct, frozen=True):
-    memories: dict[str, int]
-    """Current ones, by scope."""
-    hidden: int
-    stale: int
-    is_harvesting: bool
-    sources: int
-    atoms: int
-    relations: int
-    conflicts: int
-    problems: list[str]
-    index: str
 
 
 def harvest(space: Space) -> Harvested:
@@ -86,25 +71,6 @@ def preview_sources(space: Space) -> list[SourceRow]:
     sources = sorted(find_sources(space.repository, space.is_excluded), key=lambda s: s.path)
     readings = zip(sources, map(read_source, sources), strict=True)
     return [_row(space, source, len(read.atoms), read.problem or None) for source, read in readings]
-
-
-def memory_status(library: Library) -> MemoryStatus:
-    shown = library.show(library.index.entries(kind="memory"))
-    current = [each for each in shown if each.standing == "current"]
-    scopes = Counter(each.entry.memory.scope for each in current)
-    sources, relations = list_sources(library), all_relations(library)
-    return MemoryStatus(
-        memories={scope: scopes[scope] for scope in ("team", "project", "global")},
-        hidden=len(shown) - len(current),
-        stale=sum(bool(each.stale) for each in current),
-        is_harvesting=library.space.is_harvesting(),
-        sources=len(sources),
-        atoms=sum(row.atoms for row in sources),
-        relations=len(relations),
-        conflicts=sum(each.status == "suggested" for each in relations),
-        problems=library.problems(),
-        index=library.space.cite(str(library.space.cache)),
-    )
 
 
 def clear_index(space: Space) -> None:

@@ -102,7 +102,7 @@ async def sync(browser: "Browser", _: str) -> str:
 
 
 async def status(browser: "Browser", _: str) -> str:
-    from devmem.app.memory.harvesting import memory_status
+    from devmem.app.memory.counting import memory_status
 
     found = await aside(consult, browser.space, memory_status)
     counts = found.memories | {k: v for k, v in asdict(found).items() if type(v) is int}

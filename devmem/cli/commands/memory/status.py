@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from devmem.app.memory.harvesting import memory_status
+from devmem.app.memory.counting import memory_status
 from devmem.app.memory.library import consult
 from devmem.base.text import counted, printable
 from devmem.cli.memory_options import add_project, space_of
