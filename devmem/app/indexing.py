@@ -1,9 +1,10 @@
 """Keeps the history index up to date."""
 
 import math
+import os
 import sqlite3
 import time
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import suppress
 from typing import TypeVar
 from zlib import crc32
@@ -27,6 +28,7 @@ from devmem.store.spare_index import index_files
 T = TypeVar("T")
 # Small at first, so that the newest commits can be found at once; then large, which is cheaper.
 _FIRST_BATCH, _LARGEST_BATCH = 300, 6000
+_MOST_PROCESSES = 4
 
 
 def use_index(workspace: Workspace, job: Callable[[sqlite3.Connection], T]) -> T:
@@ -56,7 +58,9 @@ def is_current(connection: sqlite3.Connection, workspace: Workspace, head: str) 
     )
 
 
-def update_index(workspace: Workspace, *, patience: float = 0, deadline: float = math.inf) -> bool:
+def update_index(
+    workspace: Workspace, *, patience: float = 0, deadline: float = math.inf, may_fork: bool = False
+) -> bool:
     """Whether it is complete now. It is not if another process is at it, or time ran out."""
 
     def is_done(connection: sqlite3.Connection) -> bool:
@@ -67,9 +71,11 @@ def update_index(workspace: Workspace, *, patience: float = 0, deadline: float =
         from devmem.search.history.filling import fill  # the secret rules are slow to import
 
         repository, size = workspace.repository, _FIRST_BATCH
-        is_excluded = matcher(workspace.exclusions)
+        exclusions, spread = workspace.exclusions, _in_processes if may_fork else map
         plan(connection, repository, repository.require_head())
-        while time.monotonic() < deadline and fill(connection, repository, is_excluded, size):
+        while time.monotonic() < deadline and fill(
+            connection, repository, exclusions, size, spread
+        ):
             size = min(
                 size * 3 if size == _FIRST_BATCH else size * 6,
                 _LARGEST_BATCH if deadline == math.inf else 1000,
@@ -83,6 +89,15 @@ def update_index(workspace: Workspace, *, patience: float = 0, deadline: float =
                 return False
             use_index(workspace, advance)
     return True
+
+
+def _in_processes(job: Callable[[T], T], items: Sequence[T]) -> Iterable[T]:
+    processes = min(len(items), os.cpu_count() or 1, _MOST_PROCESSES)
+    if processes < 2:
+        return map(job, items)
+    from devmem.app.docs.processes import map_in_processes  # slow to import
+
+    return map_in_processes(job, items, processes)
 
 
 def precedents_of(
@@ -99,7 +114,7 @@ def precedents_of(
         if 0 < progress(connection)[0] <= _FIRST_BATCH:  # commits made a moment before this one
             with try_lock(place.indexing_lock, 1) as held:
                 if held:
-                    fill(connection, repository, matcher(workspace.exclusions), _FIRST_BATCH)
+                    fill(connection, repository, workspace.exclusions, _FIRST_BATCH)
         return find_precedents(connection, repository, change, ancestors, tree)
 
     if place.installation.exists() or place.history_index.exists():
