@@ -6,13 +6,17 @@ from pathlib import Path
 _PACKAGE = Path(__file__).parent.parent
 
 
+def folder_named(variable: str, default: str | Path) -> Path:
+    return Path(os.environ.get(variable) or default).expanduser().absolute()
+
+
 def home() -> Path:
-    return Path(os.environ.get("DEVMEM_HOME") or "~/.devmemory").expanduser().absolute()
+    return folder_named("DEVMEM_HOME", "~/.devmemory")
 
 
 def cache_dir() -> Path:
     """Holds only what can be made again."""
-    return Path(os.environ.get("DEVMEM_CACHE") or home() / "cache").expanduser().absolute()
+    return folder_named("DEVMEM_CACHE", home() / "cache")
 
 
 def is_ours(path: str) -> bool:

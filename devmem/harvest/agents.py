@@ -1,10 +1,11 @@
 """Where each coding agent keeps its files."""
 
-import os
 from pathlib import Path, PurePosixPath
 from typing import Literal
 
 from msgspec import Struct
+
+from devmem.base.paths import folder_named
 
 Kind = Literal["instructions", "rule"]
 SHARED = "agents"
@@ -52,19 +53,28 @@ class ProjectFile(Struct, frozen=True):
 
 def known_agents() -> dict[str, Agent]:
     home = Path.home()
-    opencode = _named("XDG_CONFIG_HOME", home / ".config") / "opencode"
+    opencode = folder_named("XDG_CONFIG_HOME", home / ".config") / "opencode"
     return {
         "claude-code": Agent(
-            _named("CLAUDE_CONFIG_DIR", home / ".claude"), ("claude",), ("CLAUDE.md",), ("rules",)
+            folder_named("CLAUDE_CONFIG_DIR", home / ".claude"),
+            ("claude",),
+            ("CLAUDE.md",),
+            ("rules",),
         ),
         "codex": Agent(
-            _named("CODEX_HOME", home / ".codex"), ("codex",), ("AGENTS.md", "AGENTS.override.md")
+            folder_named("CODEX_HOME", home / ".codex"),
+            ("codex",),
+            ("AGENTS.md", "AGENTS.override.md"),
         ),
         "cursor": Agent(home / ".cursor", ("cursor", "cursor-agent"), ("AGENTS.md",), ("rules",)),
-        "gemini": Agent(_named("GEMINI_CLI_HOME", home) / ".gemini", ("gemini",), ("GEMINI.md",)),
-        "opencode": Agent(_named("OPENCODE_CONFIG_DIR", opencode), ("opencode",), ("AGENTS.md",)),
+        "gemini": Agent(
+            folder_named("GEMINI_CLI_HOME", home) / ".gemini", ("gemini",), ("GEMINI.md",)
+        ),
+        "opencode": Agent(
+            folder_named("OPENCODE_CONFIG_DIR", opencode), ("opencode",), ("AGENTS.md",)
+        ),
         "cline": Agent(
-            _named("CLINE_DIR", home / ".cline"),
+            folder_named("CLINE_DIR", home / ".cline"),
             ("cline",),
             rules=("rules", home / "Documents/Cline/Rules", home / "Cline/Rules"),
         ),
@@ -74,7 +84,7 @@ def known_agents() -> dict[str, Agent]:
             rules=("memories/global_rules.md", "global_rules.md"),
         ),
         "copilot": Agent(
-            _named("COPILOT_HOME", home / ".copilot"),
+            folder_named("COPILOT_HOME", home / ".copilot"),
             ("copilot",),
             ("copilot-instructions.md",),
             ("instructions",),
@@ -95,7 +105,3 @@ def classify(path: str) -> ProjectFile | None:
         if rooted.endswith(f"/{name}"):
             return ProjectFile(agent, kind, rooted.removesuffix(f"/{name}")[1:])
     return None
-
-
-def _named(variable: str, default: Path) -> Path:
-    return Path(os.environ.get(variable) or default).expanduser().absolute()

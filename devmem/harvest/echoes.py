@@ -9,8 +9,7 @@ from devmem.harvest.noise import line_breaks
 from devmem.records import own_output
 from devmem.records.build import SECTIONS, ChangelogGroup
 
-_START, _END = re.escape(own_output.BLOCK_START), re.escape(own_output.BLOCK_END)
-_MANAGED = re.compile(f"{_START}(?:(?!{_START}).)*?{_END}", re.DOTALL)
+_MANAGED = re.compile(own_output.BLOCK)
 _SENTENCES = re.compile(
     "|".join(
         r"[\s>]+".join(map(re.escape, sentence.lstrip("- ").split()))

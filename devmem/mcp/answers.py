@@ -1,10 +1,12 @@
 """Answers of bounded size, in which recorded text is quoted and cannot pass for our own."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from typing import TypeVar
 
 from devmem.base.errors import DevmemError
 from devmem.base.text import counted, one_line, printable
 
+T = TypeVar("T")
 MOST_CHARACTERS = 16_000
 _ROOM = MOST_CHARACTERS - 2500  # the rest is for the lead and the remarks
 _LONGEST_BLOCK, _MOST_REMARKS = 4000, 6
@@ -25,25 +27,26 @@ def answer(blocks: Iterable[str], remarks: Sequence[str] = ()) -> str:
 
 
 def listing(
-    blocks: Sequence[str],
+    items: Sequence[T],
     nothing: str,
     remarks: Sequence[str] = (),
     *,
     offset: int = 0,
     limit: int | None = None,
+    as_block: Callable[[T], str] = str,
 ) -> str:
     """As many whole blocks as fit."""
-    if offset and offset >= len(blocks):
-        raise DevmemError(f"offset {offset} is past the end: there are {len(blocks):,}.")
+    if offset and offset >= len(items):
+        raise DevmemError(f"offset {offset} is past the end: there are {len(items):,}.")
     kept, room = [], _ROOM
-    for block in blocks[offset:][:limit]:
+    for block in map(as_block, items[offset:][:limit]):
         short = block if len(block) <= _LONGEST_BLOCK else f"{block[:_LONGEST_BLOCK]}\n[cut]"
         if (room := room - len(short) - 2) < 0:
             break
         kept.append(short)
     end = offset + len(kept)
-    if end < len(blocks):
-        kept.append(f"{len(blocks) - end:,} more not shown. Call again with offset={end}.")
+    if end < len(items):
+        kept.append(f"{len(items) - end:,} more not shown. Call again with offset={end}.")
     return answer(kept or [nothing], remarks)
 
 

@@ -1,5 +1,6 @@
 """Tools for builds and the views made from them."""
 
+from functools import partial
 from typing import Annotated
 
 from pydantic import Field
@@ -50,9 +51,10 @@ def log(
     workspace, limit = current_workspace(project), min(limit, _MOST_BUILDS)
     entries = builds_of(workspace, path, folder_of(project))
     fetched = {each.number for each in fetched_among(workspace, entries[offset:][:limit])}
-    blocks = [_build_block(each, is_fetched=each.number in fetched) for each in entries]
     nothing = "No builds. `search`, `why` and `show` cover commits that have none."
-    return listing(blocks, nothing, offset=offset, limit=limit)
+    return listing(
+        entries, nothing, offset=offset, limit=limit, as_block=partial(_build_block, fetched)
+    )
 
 
 def changelog(
@@ -86,8 +88,8 @@ def record(
     return answer([drafted.outcome], drafted.remarks)
 
 
-def _build_block(entry: Entry, *, is_fetched: bool) -> str:
-    data = entry.data
+def _build_block(fetched: set[int], entry: Entry) -> str:
+    data, is_fetched = entry.data, entry.number in fetched
     what = "draft" if entry.draft else f"commit {data.commit[:12]}"
     facts = [f"build {entry.number:03}", what, data.date[:10]]
     facts += [counted(len(data.files) + data.more_files, "file"), *[_FETCHED] * is_fetched]

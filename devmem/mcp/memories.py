@@ -21,7 +21,7 @@ from devmem.mcp.arguments import (
     workspace_of,
 )
 from devmem.mcp.citing import memory_block, memory_heading
-from devmem.memory.keys import digest_of, split_tags
+from devmem.memory.keys import split_tags
 from devmem.records.memory import TYPES, Memory, MemoryScope, Shown
 
 PREVIEW = "This is a preview: nothing was changed. If the user agrees, call with confirm=true."
@@ -49,8 +49,8 @@ def memories(
     found = library.consult(space_of(project), lambda x: list_entries(x, wanted, query, kind))
     hidden = [f"{found.hidden:,} superseded or expired; include_history lists them."]
     remarks = hidden * bool(found.hidden) + found.problems
-    blocks = [memory_block(each) for each in found.shown if each.entry.kind != "atom"]
-    return listing(blocks, "No memories.", remarks, offset=offset, limit=limit)
+    own = [each for each in found.shown if each.entry.kind != "atom"]
+    return listing(own, "No memories.", remarks, offset=offset, limit=limit, as_block=memory_block)
 
 
 def remember(
@@ -72,15 +72,12 @@ def remember(
     the user until it is promoted."""
     space = space_of(project)
     chosen: MemoryScope = scope or ("project" if space.repository else "global")
-    # A project memory wins over the team's, so taking its key would replace it for this user.
-    if key and chosen == "project" and _under(space, key, "team"):
-        raise DevmemError(f"{key} is the key of a team memory, which stays. Choose another key.")
-    for known in _teams_copies(space, text) if chosen == "project" else ():
-        return answer([f"The team has it already:\n{memory_block(known)}"])
     anchors = remembering.anchors_at(space, [anchor] if anchor else [], chosen)
     wish = Memory(key, text, chosen, type or "", split_tags(list(tags)), anchors)
-    done = remembering.remember(space, wish)
-    return answer([f"{done.action.capitalize()}:\n{memory_block(done.shown)}"], done.remarks)
+    done = remembering.remember(space, wish, spares_team=True)
+    is_teams = done.shown.entry.memory.scope == "team"
+    outcome = "The team has it already" if is_teams else done.action.capitalize()
+    return answer([f"{outcome}:\n{memory_block(done.shown)}"], done.remarks)
 
 
 def forget(key: Key, scope: Scope = None, confirm: Confirm = False, project: Project = "") -> str:
@@ -110,20 +107,12 @@ def promote(
     space = Space(workspace_of(project).repository)
     shown = library.recall(space, key, scope)
     for taken in _under(space, new_key or shown.entry.id, "team"):
-        if taken.entry.file == shown.entry.file:
-            raise DevmemError(f"{taken.entry.id} is a team memory already.")
         if taken.entry.digest != shown.entry.digest:
             raise DevmemError(f"The team has another text as {taken.entry.id}. Give a `new_key`.")
+    promoted = curating.promote(space, shown.entry, "team", new_key, dry_run=not confirm)
     if not confirm:
-        return answer([f"Would give to the team:\n{memory_block(shown)}", PREVIEW])
-    promoted = curating.promote(space, shown.entry, "team", new_key)
+        return answer([f"Would give to the team:\n{memory_block(promoted)}", PREVIEW])
     return answer([f"Promoted:\n{memory_block(promoted)}", "Committing its file shares it."])
-
-
-def _teams_copies(space: Space, text: str) -> list[Shown]:
-    """A personal copy would get the same key, and hide the team's later edits."""
-    same = {"digest": digest_of(text), "scope": "team", "kind": "memory"}
-    return library.consult(space, lambda each: each.show(each.index.entries(**same)))
 
 
 def _under(space: Space, key: str, scope: MemoryScope | None) -> list[Shown]:

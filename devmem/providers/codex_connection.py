@@ -5,6 +5,7 @@ import tomllib
 from pathlib import Path
 from typing import Any
 
+from devmem.base.paths import folder_named
 from devmem.providers.catalog import Endpoint
 from devmem.providers.failures import failure
 
@@ -15,7 +16,7 @@ _KEPT = (
 
 
 def codex_home() -> Path:
-    return Path(os.environ.get("CODEX_HOME") or Path.home() / ".codex")
+    return folder_named("CODEX_HOME", "~/.codex")
 
 
 def connection(endpoint: Endpoint) -> tuple[dict[str, Any], dict[str, str]]:

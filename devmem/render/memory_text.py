@@ -18,6 +18,8 @@ def staleness(state: AnchorState) -> str:
 
 def flags(shown: Shown) -> list[str]:
     """Why it may not hold. A memory is never shown without these."""
+    if not shown.anchors and shown.standing == "current":
+        return []
     return [*map(staleness, shown.stale), *[shown.standing] * (shown.standing != "current")]
 
 

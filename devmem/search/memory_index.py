@@ -14,9 +14,10 @@ SCHEMA = f"""{database.POSTINGS}{database.FACTS}
 CREATE TABLE files (path TEXT PRIMARY KEY, stamp INTEGER, hash TEXT, remarks BLOB) WITHOUT ROWID;
 CREATE TABLE entries (
     number INTEGER PRIMARY KEY, file TEXT, name TEXT, digest TEXT, kind TEXT, scope TEXT,
-    type TEXT, entry BLOB);
+    type TEXT, is_anchored INTEGER, entry BLOB);
 CREATE INDEX by_file ON entries (file);
 CREATE INDEX by_name ON entries (name, kind);
+CREATE INDEX anchored ON entries (kind) WHERE is_anchored;
 CREATE INDEX by_digest ON entries (digest)
 """
 _decode_entry = msgspec.msgpack.Decoder(Entry).decode
@@ -60,6 +61,10 @@ class MemoryIndex:
         """Those with these values of `file`, `name`, `digest`, `kind`, `scope` and `type`."""
         return [_decode_entry(blob) for (blob,) in self.select("entry", equal)]
 
+    def anchored(self) -> list[Entry]:
+        select = "SELECT entry FROM entries WHERE is_anchored AND kind = 'memory'"
+        return [_decode_entry(blob) for (blob,) in self.connection.execute(select)]
+
     def shared_names(self) -> list[str]:
         """Keys that more than one file has."""
         select = "SELECT name FROM entries WHERE kind = 'memory' GROUP BY name HAVING count(*) > 1"
@@ -96,8 +101,8 @@ class MemoryIndex:
         for name, entry in (file.entries or {}).items():
             columns = (entry.digest, entry.kind, entry.memory.scope, entry.memory.type)
             added = self.connection.execute(
-                "INSERT INTO entries VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)",
-                [path, name, *columns, encode(entry)],
+                "INSERT INTO entries VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)",
+                [path, name, *columns, bool(entry.memory.anchors), encode(entry)],
             )
             yield added.lastrowid or 0, entry
 

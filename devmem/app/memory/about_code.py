@@ -52,8 +52,8 @@ def about_change(repository: Repository, change: Change) -> list[Shown]:
 
 def _as_the_team_sees(library: Library) -> list[Shown]:
     """My own keys and choices neither hide nor flag them."""
-    entries = sorted(library.index.entries(kind="memory", scope="team"), key=lambda e: e.id)
-    live = [each for each in entries if each.memory.anchors and not is_expired(each, library.now)]
+    entries = sorted(library.index.anchored(), key=lambda each: each.id)
+    live = [x for x in entries if x.memory.scope == "team" and not is_expired(x, library.now)]
     return [replace(each, standing="current") for each in library.show(live)]
 
 

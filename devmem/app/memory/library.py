@@ -26,7 +26,7 @@ from devmem.search.memory_index import SCHEMA, MemoryIndex
 from devmem.store.personal import Review, read_reviews
 
 T = TypeVar("T")
-_VERSION = "1"
+_VERSION = "2"
 
 
 class MissingMemoryError(DevmemError):

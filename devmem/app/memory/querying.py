@@ -105,10 +105,8 @@ def update_vectors(library: Library, seconds: float) -> int:
 
 
 def anchored(library: Library, scope: MemoryScope | None = None) -> list[Shown]:
-    entries = library.index.entries(kind="memory", scope=scope)
-    current = (
-        e for e in entries if e.memory.anchors and library.is_wanted(e, scope, history=False)
-    )
+    entries = (each for each in library.index.anchored() if scope in (None, each.memory.scope))
+    current = (each for each in entries if library.is_wanted(each, scope, history=False))
     return library.show(sorted(current, key=lambda entry: entry.id))
 
 

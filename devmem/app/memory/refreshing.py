@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Literal
@@ -42,14 +42,17 @@ def refresh(
     """`team_only` leaves atoms as they are, since finding them needs settings that are sound."""
     # Before the listing, or a file that another process adds in between would count as removed.
     known = index.stamps()
-    files, now = dict(memory_files(space)), time.time_ns()
+    files, now = memory_files(space), time.time_ns()
     for source in _known_sources(index) if team_only else _sources(space, index, find_sources):
         with suppress(OSError):
-            files[source.path] = stamp_of(Path(source.path).stat(), now), source
+            files.append((source, {source.path: stamp_of(Path(source.path).stat(), now)}))
     changed = {
-        path: file for path, file in files.items() if not file[0] or file[0] != known.get(path)
+        path: (stamp, what)
+        for what, stamps in files
+        for path, stamp in stamps.items()
+        if stamp != known.get(path) or not stamp
     }
-    removed = [path for path in known if path not in files]
+    removed = sorted(set(known).difference(*(stamps for _, stamps in files)))
     # Another process may have stored this project's first personal memory since we started.
     if removed and not space.project and space.find_project():
         return refresh(space, index, find_sources=find_sources, team_only=team_only)
@@ -70,18 +73,16 @@ def reindex(space: Space, index: MemoryIndex, changed: Files, removed: list[str]
     )
 
 
-def memory_files(space: Space) -> Iterator[tuple[str, tuple[int, Shelved | Source]]]:
-    now = time.time_ns()
+def memory_files(space: Space) -> list[tuple[Shelved | Source, dict[str, int]]]:
+    """Each folder's stamps, by path."""
+    now, found = time.time_ns(), list[tuple[Shelved | Source, dict[str, int]]]()
     for scope, current in space.folders().items():
         if scope == "team" and (link := linked_folder(current)):
-            yield str(link), (stamp_of(link.lstat(), now), Shelved(scope))
+            found.append((Shelved(scope), {str(link): stamp_of(link.lstat(), now)}))
             continue
-        for folder, place in (
-            (current, Shelved(scope)),
-            (space.revisions(scope), Shelved(scope, "revision")),
-        ):
-            for path, stamp in _listing(folder, now):
-                yield path, (stamp, place)
+        found.append((Shelved(scope), _listing(current, now)))
+        found.append((Shelved(scope, "revision"), _listing(space.revisions(scope), now)))
+    return found
 
 
 def is_passed_over(lowered_name: str) -> bool:
@@ -93,8 +94,8 @@ def linked_folder(team: Path) -> Path | None:
     return next((folder for folder in (team.parent, team) if folder.is_symlink()), None)
 
 
-def _listing(folder: Path | None, now: int) -> list[tuple[str, int]]:
-    stamps = []
+def _listing(folder: Path | None, now: int) -> dict[str, int]:
+    stamps = {}
     with suppress(FileNotFoundError, NotADirectoryError), os.scandir(folder or "") as found:
         for file in found:
             name = file.name.lower()
@@ -102,7 +103,7 @@ def _listing(folder: Path | None, now: int) -> list[tuple[str, int]]:
                 # The index cannot hold a name that is not UTF-8.
                 path = file.path if name.isascii() else to_text(os.fsencode(file.path))
                 try:  # noqa: SIM105 (suppress costs as much as the stat)
-                    stamps.append((path, stamp_of(file.stat(follow_symlinks=False), now)))
+                    stamps[path] = stamp_of(file.stat(follow_symlinks=False), now)
                 except FileNotFoundError:
                     pass
     return stamps

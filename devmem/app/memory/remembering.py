@@ -32,11 +32,13 @@ class Remembered(Struct, frozen=True):
     remarks: tuple[str, ...] = ()
 
 
-def remember(space: Space, wish: Memory) -> Remembered:
+def remember(space: Space, wish: Memory, *, spares_team: bool = False) -> Remembered:
     """In `wish`, an empty key is to be made up, and an empty type, tags or anchors stay as is."""
     wish = checked(wish)
 
     def store(library: Library) -> Remembered:
+        if spares_team and wish.scope == "project" and (known := _teams_copies(library, wish)):
+            return Remembered(library.show(known)[0], "unchanged")
         entry, action = put(library, wish)
         return Remembered(
             library.show([entry])[0], action, (*_remarks(library, wish, entry, action),)
@@ -121,6 +123,15 @@ def anchors_at(space: Space, specs: Sequence[str], scope: str) -> tuple[Anchor, 
         anchor = local if local and is_here else parse_anchor(spec)
         anchors.append(make_anchor(repository, anchor, space.is_excluded))
     return tuple(dict.fromkeys(anchors))
+
+
+def _teams_copies(library: Library, wish: Memory) -> list[Entry]:
+    """A project memory with the key of the team's would hide that one, and its later edits."""
+    if wish.key and library.named(wish.key, "team"):
+        raise DevmemError(
+            f"{wish.key} is the key of a team memory, which stays. Choose another key."
+        )
+    return library.index.entries(digest=digest_of(wish.text), scope="team", kind="memory")
 
 
 def _essence(memory: Memory) -> Memory:

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from pathlib import Path
 
 from devmem.app.memory.library import consult
-from devmem.app.memory.priming import prime
 from devmem.app.memory.space import Space, space_at
 from devmem.app.recall.paths import paths_of
 from devmem.app.recall.reminders import Reminder, from_history, from_memory
@@ -52,6 +51,8 @@ def _at_start(space: Space, conversation: Conversation) -> str:
     has_history = space.repository and Place(space.repository.common_dir).history_index.exists()
     if not (has_history or space.has_anything()) or conversation.has_heard(_START):
         return ""
+    from devmem.app.memory.priming import prime  # a prompt has no use for it
+
     briefing = consult(space, lambda library: prime(library, _START_TOKENS, most=_START_MEMORIES))
     for name in (_START, *briefing.digests):
         conversation.tell(name)

@@ -31,7 +31,7 @@ def run(arguments: Namespace) -> None:
     )
     if arguments.json:
         print_json({each.entry.id: each.entry.memory.text for each in listing.shown})
-        for each in (each for each in listing.shown if each.anchors or each.standing != "current"):
+        for each in listing.shown:
             for flag in flags(each):
                 remark(f"{each.entry.id} is {flag}.")
     elif listing.shown:

@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 from typing import Literal
 
+from devmem.base.paths import folder_named
 from devmem.integrations.agents.skills import SKILL_NAME
 
 Part = Literal["skill", "recall", "capture", "mcp", "exclusion"]
@@ -65,4 +66,4 @@ def _application_data() -> Path:
     if sys.platform == "darwin":
         return Path.home() / "Library/Application Support"
     variable = "APPDATA" if sys.platform == "win32" else "XDG_CONFIG_HOME"
-    return Path(os.environ.get(variable) or Path.home() / ".config")
+    return folder_named(variable, "~/.config")

@@ -4,13 +4,12 @@ import re
 
 from devmem.integrations.agents.paragraphs import in_line_ends_of, with_paragraph, without_paragraph
 from devmem.integrations.agents.settings_file import SettingsFile
-from devmem.records.own_output import BLOCK_END, BLOCK_START
+from devmem.records.own_output import BLOCK, BLOCK_END, BLOCK_START
 
 # Codex lists a skill by its name alone.
 SKILL_NAME = "devmem-project-memory"
-_START, _END = re.escape(BLOCK_START), re.escape(BLOCK_END)
-# Neither may reach over a person's own text: from a start with no end, or to a later `---`.
-_BLOCK = re.compile(f"{_START}(?:(?!{_START}).)*?{_END}", re.DOTALL)
+_BLOCK = re.compile(BLOCK)
+# It may not reach over a person's own text, to a later `---`.
 _FRONT_MATTER = re.compile(r"---\r?\n(?:(?!---).*\n)+---\s*")
 
 

@@ -4,6 +4,7 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
+from devmem.base.paths import folder_named
 from devmem.integrations.services.environment import carried_variables
 from devmem.integrations.services.service import (
     NICENESS,
@@ -23,7 +24,7 @@ class UserUnit(Service):
 
     @property
     def file(self) -> Path:
-        settings = Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config").absolute()
+        settings = folder_named("XDG_CONFIG_HOME", "~/.config")
         return settings / "systemd" / "user" / f"{self.name}.service"
 
     def definition(self) -> str:

@@ -1,12 +1,12 @@
 """A batch file in the Startup folder of Windows, which starts our own supervisor."""
 
-import os
 import re
 import shutil
 import sys
 import time
 from pathlib import Path
 
+from devmem.base.paths import folder_named
 from devmem.base.process import PYTHON_FLAGS, spawn_detached
 from devmem.integrations.services.environment import carried_variables
 from devmem.integrations.services.service import (
@@ -75,7 +75,7 @@ class StartupEntry(Service):
 
 
 def _app_data(variable: str, usual: str) -> Path:
-    return Path(os.environ.get(variable) or Path.home() / "AppData" / usual)
+    return folder_named(variable, f"~/AppData/{usual}")
 
 
 def _quoted(path: Path) -> str:
