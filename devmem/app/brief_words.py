@@ -12,9 +12,8 @@ from devmem.analysis.snapshot import Snapshot
 from devmem.app.brief_range import Span
 from devmem.app.workspace import Workspace
 from devmem.base.text import printable
-from devmem.git.batch_diff import touched_files
 from devmem.git.history import RawCommit
-from devmem.git.trees import Delta
+from devmem.git.trees import Delta, touched_files
 from devmem.records.brief import Step
 from devmem.records.build import STATIC, BuildData
 from devmem.records.change import Change

@@ -61,10 +61,10 @@ def _known_path(workspace: Workspace, typed: str, cwd: Path) -> str:
         name = Path(path).as_posix()
         if name == "." or repository.git.ask("rev-list", "-1", "--all", "--", f":(literal){name}"):
             return name
-    from difflib import get_close_matches
+    from devmem.search.near_paths import near_paths
 
     is_excluded = matcher(workspace.exclusions)
     files = [path for path in repository.tracked(".") if not is_excluded(path)]
-    near = get_close_matches(typed, {*files, *(path.rpartition("/")[0] for path in files)}, n=1)
+    near = near_paths(typed, {*files, *(path.rpartition("/")[0] for path in files)})
     hint = f" Did you mean {near[0]}?" if near else " --path takes a file or a folder."
     raise DevmemError(f"No commit has touched {typed}.{hint}")

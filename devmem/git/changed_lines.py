@@ -26,7 +26,7 @@ _BLOCK_BYTES, _BLOCKS_AHEAD = 1 << 18, 16
 _FAILURES_BEFORE_GIVING_UP = 4
 
 
-class FilePatch(Struct, frozen=True):
+class ChangedFile(Struct, frozen=True):
     paths: tuple[str, ...]
     """Two for a rename, the new one last."""
     patch: bytes | None
@@ -37,7 +37,7 @@ class FilePatch(Struct, frozen=True):
 
 def read_patches(
     repository: Repository, commits: Sequence[str]
-) -> Iterator[tuple[str, Iterator[FilePatch]]]:
+) -> Iterator[tuple[str, Iterator[ChangedFile]]]:
     """Each commit once, in order. One whose contents this clone lacks gets only its paths."""
     done = 0
     for _ in range(_FAILURES_BEFORE_GIVING_UP):
@@ -53,7 +53,7 @@ def read_patches(
 
 def _stream(
     repository: Repository, commits: Sequence[str]
-) -> Iterator[tuple[str, Iterator[FilePatch]]]:
+) -> Iterator[tuple[str, Iterator[ChangedFile]]]:
     """Ends early, before the commit at which git failed."""
     # Exact renames only: to find similar files git would load them, whatever their size.
     options = ("--stdin", "--root", "--always", "-p", "-U0", "-M100%")
@@ -67,14 +67,14 @@ def _stream(
             for chunk in _chunks(cast(IO[bytes], process.stdout)):
                 if chunk.startswith(_COMMIT):
                     if commit:
-                        yield commit, map(_file_patch, files)
+                        yield commit, map(_changed_file, files)
                     commit, files, size = decode(chunk[1:].strip()), [], 0
                 elif commit:
                     # Past a point, the rest of a huge commit is kept for its paths alone.
                     files.append(chunk[:_FILE_BYTES] if size < 50 * _FILE_BYTES else _head(chunk))
                     size += len(files[-1])
             if commit and process.wait() == 0:
-                yield commit, map(_file_patch, files)
+                yield commit, map(_changed_file, files)
 
 
 def _read_ahead(stream: IO[bytes]) -> Iterator[bytes]:
@@ -101,26 +101,26 @@ def _head(chunk: bytes) -> bytes:
     return chunk.partition(b"\n@@")[0]
 
 
-def _file_patch(chunk: bytes) -> FilePatch:
+def _changed_file(chunk: bytes) -> ChangedFile:
     head, at, body = chunk.partition(b"\n@@")
     if renamed := _RENAME.search(head):
-        return FilePatch((unquote(decode(renamed[1])), unquote(decode(renamed[2]))), at + body)
+        return ChangedFile((unquote(decode(renamed[1])), unquote(decode(renamed[2]))), at + body)
     names = head.partition(b"\n")[0]  # "a/NAME b/NAME"
     is_whole = bool(at) and len(chunk) < _FILE_BYTES
-    return FilePatch((unquote(decode(names[: len(names) // 2]))[2:],), at + body, is_whole)
+    return ChangedFile((unquote(decode(names[: len(names) // 2]))[2:],), at + body, is_whole)
 
 
 def _paths_only(
     repository: Repository, commits: Sequence[str]
-) -> Iterator[tuple[str, Iterator[FilePatch]]]:
+) -> Iterator[tuple[str, Iterator[ChangedFile]]]:
     options = ("--stdin", "--root", "--always", "--name-only", "-z", "--no-renames")
-    found: dict[str, list[FilePatch]] = {commit: [] for commit in commits}
-    current: list[FilePatch] = []
+    found: dict[str, list[ChangedFile]] = {commit: [] for commit in commits}
+    current: list[ChangedFile] = []
     with suppress(GitError):  # a clone may lack the trees as well
         output = repository.git.run("diff-tree", *PLAIN_DIFF, *options, stdin=lines(commits))
         for field in output.split("\0")[:-1]:
             if field in found:
                 current = found[field]
             else:
-                current.append(FilePatch((field,), None))
+                current.append(ChangedFile((field,), None))
     return ((commit, iter(files)) for commit, files in found.items())

@@ -1,13 +1,14 @@
 """What a tree holds, and how two differ."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import IO, cast
 
 from msgspec import Struct
 
 from devmem.git.gateway import decode
+from devmem.git.history import RawCommit, lines
 from devmem.git.repository import Repository
 
 SUBMODULE, SYMLINK, EXECUTABLE = "160000", "120000", "100755"
@@ -49,10 +50,31 @@ def diff_trees(
         "-M50%" if similar else "-M100%", "-l1000", parent or "--root", commit, "--",
     )  # fmt: skip
     fields = iter(output.split("\0")[:-1])
-    return [read_delta(header, fields) for header in fields]
+    return [_read_delta(header, fields) for header in fields]
 
 
-def read_delta(header: str, fields: Iterator[str]) -> Delta:
+def touched_files(repository: Repository, commits: Sequence[RawCommit]) -> dict[str, list[Delta]]:
+    """Against the first parent. No blob is read, so only exact renames are found."""
+    # Where a shallow clone ends, every file would seem new.
+    known = [commit for commit in commits if commit.id not in repository.shallow_boundary]
+    if not known:
+        return {}
+    output = repository.git.run(
+        "diff-tree", "--stdin", "--root", "-r", "-z", "--raw", "--no-abbrev", "-M100%",
+        stdin=lines(" ".join([commit.id, *commit.parents[:1]]) for commit in known),
+    )  # fmt: skip
+    touched: dict[str, list[Delta]] = {}
+    deltas: list[Delta] = []
+    fields = iter(output.split("\0")[:-1])
+    for field in fields:
+        if field.startswith(":"):
+            deltas.append(_read_delta(field, fields))
+        else:
+            deltas = touched.setdefault(field, [])
+    return touched
+
+
+def _read_delta(header: str, fields: Iterator[str]) -> Delta:
     """One record of `--raw -z`. Its one or two paths are taken from `fields`."""
     old_mode, new_mode, old_blob, new_blob, status = header[1:].split()
     old = Entry(next(fields), old_mode, old_blob)

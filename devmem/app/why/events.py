@@ -15,11 +15,11 @@ from devmem.app.why.words import terms
 from devmem.app.workspace import Workspace
 from devmem.base.globs import matcher
 from devmem.base.text import one_line, printable
-from devmem.git.batch_diff import touched_files
 from devmem.git.history import RawCommit, read_commits
 from devmem.git.notes_ref import notes_tip
 from devmem.git.objects import Objects
 from devmem.git.repository import Repository
+from devmem.git.trees import touched_files
 from devmem.records.build import STATIC, Build
 from devmem.records.lineage import Happening
 from devmem.redact.secrets import redact

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from devmem.analysis.kinds import kind_of
 from devmem.analysis.message import parse_message
-from devmem.git.changed_lines import FilePatch
+from devmem.git.changed_lines import ChangedFile
 from devmem.records.change import Message
 from devmem.redact.secrets import redact
 
@@ -42,7 +42,7 @@ class CommitText(Struct, frozen=True):
 
 def read_text(
     message: str,
-    files: Iterable[FilePatch],
+    files: Iterable[ChangedFile],
     is_excluded: Callable[[str], bool],
     *,
     bulk: bool = False,

@@ -1,6 +1,5 @@
 """What a commit's ancestors say about the files that it touches."""
 
-import re
 import sqlite3
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
@@ -13,6 +12,7 @@ from devmem.git.gateway import decode
 from devmem.git.repository import Repository
 from devmem.records.change import Change, FileChange, Precedent
 from devmem.search.engine import labelled
+from devmem.search.history.reminders import REVERTED
 
 _FILES = 12
 _RECENT = 30
@@ -21,7 +21,6 @@ _SWEEPING = 20
 _FEWEST_COMPANIONS, _COMPANION_SHARE = 4, 0.8
 _FEWEST_FIXES, _FIXES_READ, _HOT_SPOTS = 4, 300, 3
 _REVERTS, _RETURNED_SHARE = 6, 0.6
-_BOILERPLATE = re.compile(r"This reverts commit \w+(?:, reversing\s+changes made to \w+)?\.?")
 
 
 class _Past(Struct, frozen=True):
@@ -121,6 +120,6 @@ def _returns(
             if line[:1] in ("+", "-") and sum(map(str.isalnum, line)) >= 4
         }
         if undone and len(again := undone & done) >= _RETURNED_SHARE * len(undone):
-            reason = _BOILERPLATE.sub("", bodies[commit]).strip()
+            reason = REVERTED.sub("", bodies[commit]).strip()
             yield Precedent("reverted", min(again)[0], commit=commit, reason=reason)
             return

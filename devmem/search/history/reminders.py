@@ -17,7 +17,7 @@ from devmem.search.terms import weighted_terms
 _NEAR_THE_BEST = 0.85
 _RECENT_COMMITS, _SWEEPING = 40, 20
 _REAPPLIED = re.compile(r"""revert\W+revert|reapply""", re.IGNORECASE)
-_REVERTED = re.compile(r"This reverts commit (\w+)(?:, reversing\s+changes made to \w+)?\.?")
+REVERTED = re.compile(r"This reverts commit (\w+)(?:, reversing\s+changes made to \w+)?\.?")
 
 
 class Revert(Struct, frozen=True):
@@ -73,6 +73,6 @@ def reverts_of(connection: sqlite3.Connection, path: str, members: bytes) -> Ite
         for commit, date, title, body, paths in connection.execute(select, [number]):
             if commit in undone:
                 continue
-            undone.update(_REVERTED.findall(body))
+            undone.update(REVERTED.findall(body))
             if not _REAPPLIED.match(title) and paths.count("\n") < _SWEEPING:
-                yield Revert(commit, date, title, _REVERTED.sub("", body).strip())
+                yield Revert(commit, date, title, REVERTED.sub("", body).strip())

@@ -8,7 +8,7 @@ from msgspec import Struct
 from devmem.analysis.kinds import kind_of
 from devmem.base.globs import matcher
 from devmem.base.text import one_line
-from devmem.git.changed_lines import FilePatch, read_patches
+from devmem.git.changed_lines import ChangedFile, read_patches
 from devmem.git.history import read_commits
 from devmem.git.repository import Repository
 from devmem.records.change import Message
@@ -56,7 +56,7 @@ def read_share(
         key: f"{each.message.subject}\n{each.message.body}" for key, each in merges.items()
     }
 
-    def every_commit() -> Iterator[tuple[str, Iterator[FilePatch]]]:
+    def every_commit() -> Iterator[tuple[str, Iterator[ChangedFile]]]:
         yield from read_patches(repository, diffed)
         yield from ((commit, iter(())) for commit in raw.keys() - diffed)
 

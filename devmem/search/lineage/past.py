@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator
-from difflib import get_close_matches
 from functools import cached_property
 
 from devmem.base.errors import DevmemError
@@ -13,6 +12,7 @@ from devmem.git.patches import Logged, log
 from devmem.git.repository import Repository
 from devmem.git.trees import Delta, diff_trees, list_tree
 from devmem.records.lineage import Milestone
+from devmem.search.near_paths import near_paths
 
 SHALLOW = "This clone is shallow, so older history is missing. `git fetch --unshallow` gets it."
 PARTIAL = "This clone lacks the contents of some older files, so changes may be missing."
@@ -96,10 +96,7 @@ class Past:
         files = [
             name for name in list_tree(self.repository, self.head) if not self.is_excluded(name)
         ]
-        base = path.rpartition("/")[2].lower()
-        namesakes = [name for name in files if name.rpartition("/")[2].lower() == base]
-        namesakes.sort(key=lambda name: (not name.endswith(path), len(name)))
-        near = namesakes or get_close_matches(path, files, cutoff=0.7)
+        near = near_paths(path, files)
         return unknown(f"There is no file {one_line(path)} in this branch's history.", near)
 
 
