@@ -17,7 +17,7 @@ from devmem.base.files import write_atomic
 from devmem.base.locks import lock
 from devmem.base.paths import home
 from devmem.base.setting_keys import KEYS, Scope, Value, known_key, normalise, spelled
-from devmem.base.settings import CONNECTION_KEYS, LAST_PROVIDER, combine, read_object
+from devmem.base.settings import CONNECTION_KEYS, LAST_PROVIDER, combine, globs_of, read_object
 from devmem.providers.catalog import PROVIDERS
 from devmem.providers.programs import find_program
 from devmem.store.queue import edit_queue
@@ -37,6 +37,8 @@ class Changed(Struct, frozen=True):
     values: dict[str, Value]
     dropped: tuple[str, ...]
     """They belonged to the previous provider."""
+    lifted: tuple[str, ...]
+    """Globs that this file excluded, and no longer does."""
 
 
 def list_settings(workspace: Workspace | None, scope: Scope | None) -> list[Setting]:
@@ -85,7 +87,9 @@ def change_settings(
     folder.mkdir(parents=True, exist_ok=True)
     with lock(folder / "config.lock"):
         entries = read_object(file)
-        dropped = _switch_provider(entries, values, unset)
+        globs, dropped = _globs(entries), []
+        if "provider" in (*values, *map(normalise, unset)):
+            dropped = _switch_provider(entries, scope, values.get("provider"))
         entries |= _program_of(str(values.get("provider")), entries.get("program"))
         for name in unset:
             # A misspelt key in the file can be removed too.
@@ -96,23 +100,35 @@ def change_settings(
         write_atomic(file, text, mode=0o666 if scope == "team" else 0o600, durable=True)
     if workspace and workspace.place.queue.exists():
         _resume(Workspace(workspace.repository))
-    return Changed(file, dict(values), dropped)
+    lifted = tuple(glob for glob in globs if glob not in _globs(entries))
+    return Changed(file, dict(values), tuple(x for x in dropped if x not in values), lifted)
 
 
-def _switch_provider(
-    entries: dict[str, Any], values: Mapping[str, Value], unset: Sequence[str]
-) -> tuple[str, ...]:
-    """Forget one provider's key, model and address before another could be sent them."""
-    if "provider" not in values and "provider" not in map(normalise, unset):
-        return ()
-    new, last = values.get("provider", "none"), entries.pop(LAST_PROVIDER, "none")
-    old = str(entries.get("provider", "none")).lower()
-    old = last if old == "none" else old
-    if new == "none" != old:
+def _inherited_provider(scope: Scope) -> str:
+    everywhere = read_object(home() / "config.json") if scope == "repository" else {}
+    return str(everywhere.get("provider") or "none").lower()
+
+
+def _switch_provider(entries: dict[str, Any], scope: Scope, chosen: Value) -> list[str]:
+    """Forget one provider's key, model and address before another could be sent them.
+
+    `chosen` is None for `unset`, after which any provider might come to be inherited.
+    """
+    inherited, last = _inherited_provider(scope), entries.pop(LAST_PROVIDER, None)
+    own = str(entries.get("provider") or "").lower()
+    old = (last or "none") if own == "none" else (own or last or inherited)
+    if old in ("none", chosen or inherited):
+        return []
+    if chosen == "none":
         entries[LAST_PROVIDER] = old
-    if "none" in (old, new) or old == new:
-        return ()
-    return tuple(name for name in CONNECTION_KEYS if entries.pop(name, None) and name not in values)
+        return []
+    return [name for name in CONNECTION_KEYS if entries.pop(name, None)]
+
+
+def _globs(entries: Mapping[str, Any]) -> tuple[str, ...]:
+    with suppress(ValueError):
+        return globs_of({"exclude": KEYS["exclude"].parse(entries.get("exclude"))})
+    return ()
 
 
 def _program_of(provider: str, stored: object) -> dict[str, str]:

@@ -125,3 +125,65 @@ def test_the_wizard_offers_a_key_from_the_environment(bare_repo, monkeypatch, st
         "max_calls": 20,
         **stored,
     }
+
+
+@pytest.mark.parametrize(
+    "steps",
+    [
+        ["set --global provider openai", "set api_key dummy", "set provider groq"],
+        [
+            "set --global provider openai",
+            "set provider groq",
+            "set api_key dummy",
+            "unset provider",
+        ],
+        [
+            "set provider groq",
+            "set api_key dummy",
+            "unset provider",
+            "set --global provider openai",
+        ],
+        [
+            *("set --global provider openai", "set --global api_key dummy"),
+            *("unset --global provider", "set provider groq"),
+        ],
+    ],
+)
+def test_a_key_does_not_pass_to_another_provider_through_the_other_scope(devmem, steps):
+    said = "".join(devmem("config", *step.split()).stderr for step in steps)
+
+    assert devmem.json("config", "get", "api_key") == {"api_key": ""}
+    assert "Forgot the previous provider's api_key" in said
+
+
+def test_a_key_stays_while_its_provider_does(devmem):
+    devmem("config", "set", "--global", "provider", "openai")
+    devmem("config", "set", "api_key", "dummy")
+    for step in ("set provider none", "set provider openai", "unset provider", "unset provider"):
+        devmem("config", *step.split())
+
+    assert devmem.json("config", "get", "api_key") == {"api_key": "dummy"}
+
+
+def test_exclusions_are_read_a_line_each_and_those_that_go_are_named(devmem):
+    devmem("config", "set", "exclude", "customers/", "*.csv")
+
+    done = devmem("config", "set", "exclude", "-", stdin="\ufeff*.csv\r\nmy notes/\r\n")
+
+    assert devmem.json("config", "get", "exclude") == {"exclude": ["*.csv", "my notes/"]}
+    assert done.stderr.endswith("no longer has: customers/\n")
+
+
+def test_the_global_wizard_offers_nothing_of_this_repositorys(devmem, monkeypatch):
+    devmem("config", "set", "provider", "groq")
+    monkeypatch.setattr("devmem.cli.commands.config.is_interactive", lambda: True)
+
+    assert "provider = none" in devmem("config", "--global", stdin="\n").stdout
+
+
+def test_setup_ollama_takes_an_unusable_repository_for_no_global_choice(devmem, bare_repo, server):
+    devmem("config", "set", "--global", "base_url", server.base_url("ollama"))
+
+    done = devmem("setup-ollama", "--yes", cwd=bare_repo.path / ".git", status=1)
+
+    assert "inside a git directory" in done.stderr

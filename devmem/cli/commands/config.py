@@ -62,17 +62,23 @@ def run(arguments: Namespace) -> None:
     if action == "unset":
         changed = change_settings(workspace, scope, {}, [arguments.key])
     elif action == "set":
-        words = [sys.stdin.read().strip()] if arguments.values == ["-"] else arguments.values
-        changed = change_settings(
-            workspace, scope, dict([parse_setting(arguments.key, words, scope)])
-        )
+        name, value = parse_setting(arguments.key, _words(arguments.values), scope)
+        changed = change_settings(workspace, scope, {name: value})
     elif scope == "team":
         raise UsageError("A provider is each person's choice. Use `devmem config set --team`.")
     else:
         from devmem.cli.wizard import ask_settings
 
-        changed = change_settings(workspace, scope, ask_settings(combine(read_layers(workspace))))
+        current = combine(read_layers(None if scope == "global" else workspace))
+        changed = change_settings(workspace, scope, ask_settings(current))
     _report(changed, arguments)
+
+
+def _words(values: list[str]) -> list[str]:
+    """`-` stands for the lines of standard input."""
+    if values != ["-"]:
+        return values
+    return sys.stdin.read().removeprefix("\ufeff").strip().split("\n")
 
 
 def _workspace(*, needed: bool) -> Workspace | None:
@@ -119,3 +125,5 @@ def _report(changed: Changed, arguments: Namespace) -> None:
         say(f"Unset {arguments.key} in {changed.file}")
     if changed.dropped:
         remark(f"Forgot the previous provider's {', '.join(changed.dropped)}.")
+    if changed.lifted and values:
+        remark(f"That replaced the list, which no longer has: {' '.join(changed.lifted)}")

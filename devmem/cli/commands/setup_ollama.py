@@ -21,7 +21,7 @@ from devmem.app.local_model import LocalModel
 from devmem.app.workspace import open_workspace
 from devmem.base.errors import DevmemError
 from devmem.cli.output import confirm, is_interactive, print_json, progress_bar, remark, say
-from devmem.git.repository import NoRepositoryError
+from devmem.git.repository import OutsideRepositoryError
 
 EXAMPLES = """\
   devmem setup-ollama
@@ -42,7 +42,7 @@ def configure(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> None:
     try:
         workspace = open_workspace(Path.cwd())
-    except NoRepositoryError:
+    except OutsideRepositoryError:
         workspace = None
     local = LocalModel(workspace, str(parse_setting("model", [arguments.model], "global")[1]))
     if arguments.yes and not local.is_allowed:
