@@ -256,3 +256,59 @@ def test_the_model_enriches_a_draft_and_never_reads_an_agents_prompt(devmem, rep
     (request,) = server.requests
     assert "def total" in request.prompt and "Zanzibar" not in request.prompt
     assert repo.git("for-each-ref", "refs/notes") == ""
+
+
+@pytest.mark.parametrize("is_deleted", [False, True])
+def test_a_drafted_file_that_is_then_ignored_is_not_in_the_next_draft(
+    devmem, repo, server, is_deleted
+):
+    repo.write({"private.py": "def zanzibar():\n    pass\n", "cart.py": CART})
+    devmem("record")
+    repo.use_model(server)
+    repo.write({".gitignore": "private.py\n", "cart.py": CART + TAX})
+    repo.write({"private.py": None} if is_deleted else {})
+
+    devmem("record")
+    devmem("wait")
+
+    assert files(devmem.json("show", 2)) == {".gitignore": "added", "cart.py": "modified"}
+    assert server.requests and not any("zanzibar" in each.prompt for each in server.requests)
+
+
+def test_a_staged_copy_that_git_has_collected_spoils_no_draft(devmem, repo):
+    for text in (CART, CART + TAX):
+        repo.write({"cart.py": text})
+        repo.git("add", "cart.py")
+        repo.git("gc", "-q", "--prune=now")
+        devmem("record")
+
+    assert "tax" in [each["name"] for each in devmem.json("show", 2)["symbols"]]
+
+
+def with_filter(repo, lead):
+    """As Git LFS does, it has git store a pointer in the place of each picture."""
+    repo.git("config", "filter.pointer.clean", f"printf '{lead}'; git hash-object --stdin")
+    repo.write({".git/info/attributes": "*.psd filter=pointer\n"})
+
+
+@pytest.mark.parametrize("asker", ["user", "agent"])
+def test_the_prompt_for_a_filtered_file_leaves_the_earlier_draft_alone(devmem, repo, asker):
+    with_filter(repo, "stored as ")
+    repo.write({"cart.py": CART})
+    devmem("record", "-p", "Add a cart")
+    repo.write({"logo.psd": b"a\0b"})
+
+    record_draft(open_workspace(repo.path), asker, "Add a logo")
+
+    assert [devmem.json("show", each)["prompt"] for each in (1, 2)] == ["Add a cart", "Add a logo"]
+
+
+def test_a_file_in_lfs_is_listed_and_is_not_taken_for_another(devmem, repo):
+    with_filter(repo, r"version https://git-lfs.github.com/spec/v1\nsize 3\noid sha256:")
+    repo.write({"logo.psd": b"a\0b"})
+    devmem("record", "-p", "Try a logo")
+    assert listed(devmem) == [(1, True)]
+
+    repo.write({"logo.psd": None, "chart.psd": b"c\0d"})
+
+    assert prompt_of(devmem, repo) is None

@@ -51,17 +51,12 @@ def taken_by(
     drafts = [each for each in workspace.drafts.read().drafts if each.open]
     if not drafts or change.merge:
         return []
-    drafted, parent = (
-        {path for each in drafts for path in each.open},
-        next(iter(commit.parents), None),
-    )
+    drafted = {path for each in drafts for path in each.open}
     added = [file for file in change.files if file.status == "added"][:_MOST_NEW_FILES]
+    touched = [file for file in change.files if drafted & {file.path, file.old_path}]
+    olds, news = changed_blobs(workspace.repository, next(iter(commit.parents), None), commit.id)
     done: dict[str, Work] = {}
-    olds, news = changed_blobs(workspace.repository, parent, commit.id)
-    for file in [
-        *added,
-        *(x for x in change.files if not drafted.isdisjoint([x.path, x.old_path])),
-    ]:
+    for file in added + touched:
         if file.path not in done:
             work = work_on(objects, olds.get(file.old_path or file.path), news.get(file.path))
             done |= dict.fromkeys({file.path, file.old_path or file.path}, work)

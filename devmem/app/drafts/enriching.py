@@ -34,17 +34,13 @@ def enrich_draft(workspace: Workspace, commit: RawCommit, job: ModelJob) -> str 
         snapshot, change = examine_draft(workspace, scratch.repository, objects, commit)
         consultation = Consultation(model, change, build.data.prompt, [])
         answers, lost = gather_answers(workspace.place, commit.id, consultation, job.answers)
-        text, shown = (
-            ModelText(model.name, answers, consultation.dossier.omissions),
-            consultation.dossier.text,
-        )
+        dossier = consultation.dossier
+        text = ModelText(model.name, answers, dossier.omissions)
         with lock(workspace.place.builds_lock):
             if build := stored():  # unless it has been committed meanwhile
                 workspace.drafts.save_build(
-                    written_build(workspace, snapshot, change, build.data, text, shown)
+                    written_build(workspace, snapshot, change, build.data, text, dossier.text)
                 )
-    log(
-        workspace.place,
-        f"Enriched draft {read_numbers(workspace.place).get(commit.id)} with {model.name}",
-    )
+    number = read_numbers(workspace.place).get(commit.id)
+    log(workspace.place, f"Enriched draft {number} with {model.name}")
     return lost

@@ -14,6 +14,7 @@ from devmem.app.drafts.marks import LARGEST_TEXT, abridged, common, is_most_of, 
 from devmem.app.workspace import Workspace
 from devmem.base.errors import DevmemError
 from devmem.base.globs import matcher
+from devmem.git.ignoring import ignored_among
 from devmem.git.objects import Objects
 from devmem.git.scratch import Scratch
 from devmem.git.trees import Entry
@@ -53,18 +54,26 @@ def gather(workspace: Workspace, scratch: Scratch) -> Gathered:
     if not files:
         return Gathered(after, after, {}, left_out, is_clean=True)
     kept = workspace.drafts.read()
-    last = {
-        path: each
-        for path, each in kept.seen.get(workspace.views.key, {}).items()
-        if path not in left_out
-    }
+    last = kept.seen.get(workspace.views.key, {})
+    # A file that is ignored now would pass for a deleted one, and be read once more.
+    unread = {*left_out, *ignored_among(repository, last.keys() - changed.keys())}
     with Objects(scratch.repository) as objects:
+        last = {
+            path: each
+            for path, each in last.items()
+            if path not in unread and (each == seen.get(path) or _has_copy(objects, each))
+        }
         earlier = _starting_points(objects, seen, last, kept.drafts)
         # What has been undone since is a change too, unless all of it was put aside.
         for path in last.keys() - seen.keys() if earlier.keys() & last.keys() else ():
             if last[path].committed == ((head and objects.resolve(f"{head}:{path}")) or ""):
                 earlier[path] = last[path].entry
     return Gathered(scratch.tree(head, earlier), after, seen, left_out)
+
+
+def _has_copy(objects: Objects, seen: Seen) -> bool:
+    """The copy of a staged file is git's own, which `git gc` may have taken since."""
+    return seen.entry is None or objects.size(seen.entry.blob) is not None
 
 
 def _starting_points(

@@ -1,6 +1,7 @@
 """Records uncommitted work as a draft, through the same pipeline as a commit."""
 
 from datetime import datetime
+from itertools import takewhile
 from typing import Literal
 
 from msgspec import Struct
@@ -16,6 +17,7 @@ from devmem.app.prompts import checked_prompt
 from devmem.app.static_build import composed, examine_draft
 from devmem.app.workspace import Workspace
 from devmem.base.locks import lock
+from devmem.base.phrases import listed
 from devmem.base.text import counted, one_line
 from devmem.git.history import RawCommit
 from devmem.git.objects import Objects
@@ -104,10 +106,8 @@ def _record(
         return Drafted("unchanged", gathered.left_out)
     if change.events and not public:
         title = one_line(headline(change, analyse(change)).removesuffix("."), _TITLE_LENGTH)
-        commit, change = (
-            replace(commit, message=title),
-            replace(change, message=parse_message(title)),
-        )
+        commit = replace(commit, message=title)
+        change = replace(change, message=parse_message(title))
     draft = Draft(commit.id, workspace.views.key, work, public, bool(public), asker == "watcher")
     build = composed(workspace, change, public)
     wants_model = workspace.settings.provider != "none" and is_worth_a_call(change) and not static
@@ -123,10 +123,8 @@ def _record(
 
 def _commit(workspace: Workspace, scratch: Scratch, gathered: Gathered, prompt: str) -> RawCommit:
     deltas = diff_trees(scratch.repository, gathered.before, gathered.after, similar=False)
-    names = list(dict.fromkeys(each.path.rpartition("/")[2] for each in deltas))
-    more = f" and {len(deltas) - 2:,} more" * (len(deltas) > 3)
-    title = one_line(prompt.partition("\n")[0], _TITLE_LENGTH)
-    title = title or f"Work on {', '.join(names[: 2 if more else 3])}{more}"
+    names = dict.fromkeys(each.path.rpartition("/")[2] for each in deltas)
+    title = one_line(prompt.partition("\n")[0], _TITLE_LENGTH) or f"Work on {listed(names, 2)}"
     now = datetime.now().astimezone()
     # The same change may be drafted again within a second, and is then another draft.
     base = scratch.commit(gathered.before, now.isoformat())
@@ -153,12 +151,15 @@ def _work_in(
 
 def _give_prompt(workspace: Workspace, drafted: Drafted, asker: Asker, prompt: str) -> Drafted:
     """To the newest draft, and to those before it that the watcher was quicker to make."""
-    current, chosen = current_drafts(workspace), list[str]()
-    for index, draft in enumerate(current):
-        is_open = not draft.has_prompt and (draft.by_watcher or not index)
-        if not (is_open or (not index and (drafted.build or asker == "agent"))):
-            break
-        chosen.append(draft.id)
+    current = current_drafts(workspace)
+    if drafted.build:  # whether or not it is listed
+        chosen = [drafted.build.data.commit]
+    elif current and (asker == "agent" or not current[0].has_prompt):
+        chosen = [current[0].id]
+    else:
+        return replace(drafted, action="refused")
+    earlier = (each for each in current if each.id != chosen[0])
+    chosen += [x.id for x in takewhile(lambda x: x.by_watcher and not x.has_prompt, earlier)]
     prompts = workspace.builds.prompts
     with lock(workspace.place.builds_lock), workspace.drafts.edit() as kept:
         for draft in (each for each in kept.drafts if each.id in chosen):
@@ -171,8 +172,6 @@ def _give_prompt(workspace: Workspace, drafted: Drafted, asker: Asker, prompt: s
                 workspace.drafts.save_build(with_prompt(build, prompt))
     if drafted.build:
         return drafted
-    if not chosen:
-        return replace(drafted, action="refused")
     number = read_numbers(workspace.place).get(chosen[0])
     return replace(
         drafted, action="prompted", build=workspace.drafts.build(current[0]), number=number

@@ -10,6 +10,8 @@ from devmem.store.drafts import Marks
 
 LARGEST_TEXT = 1 << 20
 _KEPT = 400
+# All such files have the same words, and none of those of the file on disk.
+_LFS_POINTER = b"version https://git-lfs.github.com/spec/"
 # Without quotes, brackets and commas, which formatters move.
 _TOKEN = re.compile(rb"[\w\x80-\xff]+|[^\s\w'\"(){}\[\],;]")
 _KEYWORDS = frozenset(
@@ -23,7 +25,7 @@ _LONG, _OF_LONG = 30, 0.3
 
 
 def marks_of(before: bytes, after: bytes) -> Marks:
-    if is_binary(before) or is_binary(after):
+    if any(is_binary(each) or each.startswith(_LFS_POINTER) for each in (before, after)):
         return Marks()
     old, new = _TOKEN.findall(before), _TOKEN.findall(after)
     words = (
