@@ -57,11 +57,16 @@ def terminate(workspace: Workspace) -> WatcherStatus:
     if pid := _running(workspace):
         import psutil
 
-        with suppress(psutil.NoSuchProcess):
-            psutil.Process(pid).terminate()
+        # One that runs in a container has written an id that means another process here.
+        with suppress(psutil.Error):
+            if "watch" in (process := psutil.Process(pid)).cmdline():
+                process.terminate()
         with try_lock(_lock(workspace), _PATIENCE_SECONDS) as has_stopped:
             if not has_stopped:
-                raise DevmemError(f"The watcher, process {pid}, does not stop. End it yourself.")
+                raise DevmemError(
+                    f"The watcher does not stop. It is process {pid}, here or in a container "
+                    "that shares this folder. End it there."
+                )
     if workspace.place.queue.exists():
         set_failure(workspace.place, WATCHING, None)
     return before

@@ -10,6 +10,7 @@ from watchfiles import Change, watch
 
 from devmem.base.errors import DevmemError, describe
 from devmem.base.globs import matcher
+from devmem.base.text import to_text
 from devmem.git.ignoring import ignored_among, ignored_folders
 from devmem.git.repository import Repository
 from devmem.store.view_folder import FOLDER
@@ -64,7 +65,7 @@ class FileEvents:
                 continue
             prefix = self._from_root(folder) + "/" if folder != root else ""
             names[:] = [name for name in names if not self._is_passed_over(prefix + name)]
-            if folder.isprintable():  # the library cannot take a name that is not UTF-8
+            if to_text(os.fsencode(folder)) == folder:  # the library takes only names in UTF-8
                 yield folder
 
     def _heeded(self, paths: Iterable[str]) -> list[str]:

@@ -7,6 +7,8 @@ import time
 import pytest
 
 from devmem.app.enriching import enrich_next
+from devmem.app.watching import as_watcher
+from devmem.app.workspace import open_workspace
 from devmem.base.errors import DevmemError
 from devmem.git.repository import discover
 from devmem.store.place import Place
@@ -107,6 +109,31 @@ def test_ignored_files_and_folders_raise_no_event(repo):
     repo.write(dict.fromkeys(["built/b", "x.log", "private", ".devmemory/x", "logs/kept.py"], "1"))
 
     assert next(batches) == ["logs/kept.py"]
+
+
+def test_a_folder_with_an_unusual_space_in_its_name_is_watched(repo):
+    name = "new\u3000shop/cart.py"
+    repo.write({name: ""})
+    batches = file_events.FileEvents(discover(repo.path), []).batches()
+    assert next(batches) == []
+
+    repo.write({name: "1"})
+
+    assert next(batches) == [name]
+
+
+def test_terminate_spares_a_process_that_only_has_the_watchers_id(repo, devmem, monkeypatch):
+    monkeypatch.setattr("devmem.app.watching._PATIENCE_SECONDS", 0.2)
+    with (
+        subprocess.Popen([sys.executable, "-c", "input()"], stdin=subprocess.PIPE) as other,
+        as_watcher(open_workspace(repo.path)),
+    ):
+        repo.write({".git/devmem/watcher-main.pid": str(other.pid)})
+
+        assert "container" in devmem("terminate", status=1).stderr
+        other.communicate(b"\n")
+
+    assert other.returncode == 0
 
 
 def test_a_lack_of_watches_is_explained(repo, monkeypatch):
