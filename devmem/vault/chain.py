@@ -72,14 +72,13 @@ class Chain:
         return content
 
     def _is_signed(self, envelope: Envelope, roster: Roster) -> bool:
-        authors = {*roster.members, roster.recovery} - self.distrusted
-        return any(each.has_signed(envelope.sealed, envelope.signature) for each in authors)
+        return envelope.is_from(*({*roster.members, roster.recovery} - self.distrusted))
 
     def _fault(self, envelope: Envelope, roster: Roster) -> str:
         if not (envelope.sealed and envelope.signature):
             return "has no signature" if envelope.sealed else "has no envelope"
         for device in roster.devices:
-            if device.keys.has_signed(envelope.sealed, envelope.signature):
+            if envelope.is_from(device.keys):
                 return f"is from {device.name or 'a device'}, which was revoked"
         return "was altered or cut short, or is from no device of yours"
 
@@ -102,12 +101,7 @@ def secrets_given(envelopes: Iterable[Envelope], keys: Keys) -> list[str]:
     """To this device, by whoever approved it. They are only tried, so nothing is trusted yet."""
     found: dict[str, None] = {}
     for plain in filter(None, (unseal(each.sealed, [keys.secret]) for each in envelopes)):
-        with suppress(msgspec.DecodeError):
+        with suppress(msgspec.DecodeError, UnicodeDecodeError, RecursionError):
             roster = msgspec.json.decode(plain, type=Content).roster
             found |= dict.fromkeys(roster.secrets if roster else ())
     return list(found)
-
-
-def is_recovery_key(first: Envelope, keys: Keys) -> bool:
-    """By its signature, since whoever knows the public half can encrypt to it."""
-    return keys.public.has_signed(first.sealed, first.signature)

@@ -35,6 +35,11 @@ class Roster(Struct, frozen=True):
     def members(self) -> list[PublicKeys]:
         return [each.keys for each in self.devices if not each.is_revoked]
 
+    @property
+    def revoked(self) -> dict[PublicKeys, str]:
+        """With their names."""
+        return {each.keys: each.name for each in self.devices if each.is_revoked}
+
     def with_device(self, keys: PublicKeys, name: str) -> "Roster":
         if any(each.keys == keys for each in self.devices):
             return self
@@ -72,6 +77,9 @@ class Envelope(Struct, frozen=True):
     def digest(self) -> str:
         return sha256(self.sealed).hexdigest()
 
+    def is_from(self, *authors: PublicKeys) -> bool:
+        return any(each.has_signed(self.sealed, self.signature) for each in authors)
+
 
 def seal(content: Content, roster: Roster, author: Keys) -> tuple[bytes, bytes]:
     """With its signature. `roster` is the one in force once this is written."""
@@ -89,6 +97,10 @@ def seal(content: Content, roster: Roster, author: Keys) -> tuple[bytes, bytes]:
 
 def unseal(sealed: bytes, secrets: Iterable[str]) -> bytes | None:
     """None if it is for none of these."""
-    with suppress(pyrage.DecryptError, pyrage.IdentityError):
-        return bytes(pyrage.decrypt(sealed, [x25519.Identity.from_str(each) for each in secrets]))
+    identities = []
+    for secret in secrets:
+        with suppress(pyrage.IdentityError):  # it may have come from a stranger
+            identities.append(x25519.Identity.from_str(secret))
+    with suppress(pyrage.DecryptError):
+        return bytes(pyrage.decrypt(sealed, identities))
     return None

@@ -4,6 +4,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Literal
 
+from pyrage import IdentityError
+
 from devmem.base.errors import DevmemError
 from devmem.base.files import read_text, write_atomic
 from devmem.vault.keys import Keys
@@ -38,17 +40,13 @@ def fetch(folder: Path, recipient: str, keeper: Keeper) -> Keys:
 
         with suppress(Exception):
             secret = keyring.get_password(_SERVICE, recipient)
-    if not secret:
-        where = (
-            "the keyring, or that is locked or out of reach, as from cron"
-            if keeper == "keyring"
-            else folder
-        )
-        raise DevmemError(
-            f"This device's key is not in {where}. If it is lost, run `devmem vault join` or "
-            "`devmem vault recover` with --replace."
-        )
-    return Keys(secret.strip())
+    with suppress(IdentityError):
+        return Keys((secret or "").strip())
+    locked = "the keyring, or that is locked or out of reach, as from cron"
+    raise DevmemError(
+        f"This device's key is not in {locked if keeper == 'keyring' else folder}. If it is lost "
+        "or damaged, run `devmem vault join` or `devmem vault recover` with --replace."
+    )
 
 
 def drop(folder: Path, recipient: str, keeper: Keeper) -> None:

@@ -11,7 +11,8 @@ from keyring.backend import KeyringBackend
 
 from devmem.app.vault.device import open_vault
 from devmem.memory.keys import digest_of
-from devmem.vault.envelopes import FORMAT, Content, seal, unseal
+from devmem.vault.envelopes import FORMAT, Content, Roster, seal, unseal
+from devmem.vault.keys import Keys, new_secret
 from tests.support.memory import holders
 
 
@@ -267,3 +268,23 @@ def test_the_device_key_is_in_the_keyring_or_else_a_private_file(vault, monkeypa
 
     desktop.kept.clear()
     assert "not in the keyring" in laptop("vault", "sync", status=1).stderr
+
+
+def test_a_damaged_key_file_says_how_to_come_back(vault):
+    next((vault.first.home / "vault").glob("*.key")).write_text("AGE-SECRET")
+
+    assert "with --replace" in vault.first("vault", "sync", status=1).stderr
+
+
+def test_a_bad_key_in_a_strangers_envelope_does_not_stop_a_repair(vault):
+    sound, stranger = vault.tip(), Keys(new_secret())
+    vault.first.sync()
+    with open_vault() as opened:
+        readers = Roster(opened.keys.public, (), (new_secret(),))
+    content = Content(FORMAT, "", roster=Roster(stranger.public, (), ("not a key",)))
+    sealed, signature = seal(content, readers, stranger)
+    vault.forge(sound, age=sealed, sig=signature)
+
+    vault.first.sync("--repair")
+
+    assert vault.tip() == sound

@@ -1,5 +1,6 @@
 """Memories reach every device, and no edit is lost on the way."""
 
+import os
 import random
 import shutil
 
@@ -204,6 +205,14 @@ def test_a_file_that_cannot_be_synced_is_named_and_never_overwritten(vault):
     assert "not UTF-8" in laptop.sync()["problems"][0]
     assert (laptop.memory / "tea.md.unreadable").read_bytes() == b"Th\xe9"
 
+    desk.remember("tea", "Black")
+    desk.sync()
+    (laptop.memory / "tea.md").write_bytes(b"Caf\xe9")
+
+    problems = laptop.sync()["problems"]
+    assert {x.read_bytes() for x in laptop.memory.glob("*.unreadable")} == {b"Th\xe9", b"Caf\xe9"}
+    assert "is now tea.md.unreadable.unreadable" in problems[-1]
+
 
 def test_a_device_that_loses_a_race_merges_and_tries_again(vault, monkeypatch):
     desk, laptop, publish = vault.first, vault.joined("laptop"), Ledger.publish
@@ -286,3 +295,15 @@ def test_three_devices_end_up_the_same_with_no_edit_lost(vault, seed):
     left = set(devices[0].memories().values())
     assert written - replaced - forgotten <= left
     assert left.isdisjoint(forgotten)
+
+
+def test_locks_that_a_killed_git_left_in_the_ledger_are_cleared(vault, monkeypatch):
+    monkeypatch.setenv("GIT_DEFAULT_REF_FORMAT", "reftable")
+    laptop = vault.joined("laptop")
+    for name in ("refs/heads/next", "refs/copies/devmem-vault", "packed-refs"):
+        (lock := laptop.home / f"vault/ledger/.git/{name}.lock").touch()
+        os.utime(lock, (0, 0))
+    laptop.remember("tea", "Green")
+
+    assert laptop.sync()["sent"] == 1
+    assert not list(laptop.home.rglob(".git/**/*.lock"))

@@ -10,7 +10,7 @@ from devmem.base.locks import lock
 from devmem.base.paths import home
 from devmem.vault import key_store
 from devmem.vault.chain import Chain, NoAccessError, TamperedError, secrets_given
-from devmem.vault.envelopes import Content, Envelope, Roster
+from devmem.vault.envelopes import Content, Roster
 from devmem.vault.keys import Keys, is_code, vault_code
 from devmem.vault.ledger import Ledger
 
@@ -26,6 +26,11 @@ class Vault:
     def save(self) -> None:
         save_state(self.folder, self.state)
 
+    def save_position(self, chain: Chain) -> None:
+        self.state.position = chain.position
+        self.state.revoked.update(chain.roster.revoked)
+        self.save()
+
     def peek(self) -> Roster:
         """The devices as they are now. It changes no memory."""
         return self.follow(self.ledger.fetch())[0].roster
@@ -37,20 +42,21 @@ class Vault:
             raise TamperedError(
                 "The remote has been rolled back or rewritten: it lacks what this device has seen."
             )
-        envelopes = self.ledger.between(known, tip)
-        chain = self.resumed_chain() if known else self.chain_from_start(envelopes)
-        contents = {each.digest: chain.accept(each) for each in envelopes}
+        commits = self.ledger.commits(tip, after=known)
+        chain = self.resumed_chain() if known else self.chain_from_start(commits)
+        contents = {each.digest: chain.accept(each) for each in self.ledger.envelopes(commits)}
         if self.keys.public not in chain.roster.members:
             raise NoAccessError("This device is not among the vault's. Run `devmem vault join`.")
         return chain, contents
 
     def history(self) -> list[Content]:
         """All that this device has read before."""
-        envelopes = self.ledger.between("", self.state.position.commit)
-        return list(map(self.chain_from_start(envelopes).accept, envelopes))
+        commits = self.ledger.commits(self.state.position.commit)
+        return list(map(self.chain_from_start(commits).accept, self.ledger.envelopes(commits)))
 
-    def chain_from_start(self, envelopes: list[Envelope]) -> Chain:
-        secrets = secrets_given(envelopes, self.keys)
+    def chain_from_start(self, commits: list[str]) -> Chain:
+        """With the keys that any of those commits gives to this device."""
+        secrets = secrets_given(self.ledger.envelopes(commits), self.keys)
         if not secrets:
             code = self.keys.public.code(self.state.vault)
             raise NoAccessError(
@@ -61,7 +67,7 @@ class Vault:
 
     def resumed_chain(self) -> Chain:
         position = self.state.position
-        (with_roster,) = self.ledger.envelopes([position.roster_commit])
+        with_roster = self.ledger.envelope(position.roster_commit)
         chain = Chain.resumed(self.state.vault, self.keys, position, with_roster)
         chain.distrusted = set(self.state.revoked)
         return chain

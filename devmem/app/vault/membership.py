@@ -14,10 +14,12 @@ from devmem.app.vault.taking_in import Synced
 from devmem.base.errors import DevmemError
 from devmem.base.text import one_line
 from devmem.vault import key_store
-from devmem.vault.chain import Chain, NoAccessError, TamperedError, is_recovery_key
+from devmem.vault.chain import Chain, NoAccessError, TamperedError
 from devmem.vault.envelopes import FORMAT, Content, Envelope, Roster, seal
 from devmem.vault.keys import Keys, PublicKeys, is_code, new_secret, recovery_keys, vault_code
 from devmem.vault.ledger import Ledger
+
+_MOST_LISTED_REQUESTS = 50
 
 
 class Applicant(Struct, frozen=True):
@@ -42,8 +44,8 @@ def create(applicant: Applicant, show: Callable[[str, key_store.Keeper], None]) 
     """The recovery key is kept nowhere. Until it has been shown, this can be run again."""
     with vault_folder() as folder:
         ledger, old = Ledger(folder / "ledger", _address(applicant)), read_state(folder)
-        there = [each.digest for each in ledger.between("", ledger.fetch())]
-        if there and not (old and old.stage == "created" and there[:1] == [old.vault]):
+        there = [ledger.envelope(first).digest for first in ledger.commits(ledger.fetch())[:1]]
+        if there and not (old and old.stage == "created" and there == [old.vault]):
             raise DevmemError(
                 "That remote has a vault already. Use `devmem vault join` or `recover`."
             )
@@ -65,14 +67,14 @@ def create(applicant: Applicant, show: Callable[[str, key_store.Keeper], None]) 
 def join(applicant: Applicant) -> str | None:
     """The code to approve. None if this device is in that vault, which may have moved."""
     with vault_folder() as folder:
-        ledger, envelopes = _reach(folder, applicant)
+        ledger, commits = _reach(folder, applicant)
         if _still_inside(folder, applicant):
             return None
-        state = None if applicant.replaces else read_state(folder)
-        if state and state.stage == "joined" and state.vault == envelopes[0].digest:
+        state, first = _state_to_keep(folder, applicant), ledger.envelope(commits[0])
+        if state and state.stage == "joined" and state.vault == first.digest:
             vault = Vault(folder, state)
         else:
-            vault = _settle(folder, applicant, envelopes[0], Keys(new_secret()), "joined")
+            vault = _settle(folder, applicant, first, Keys(new_secret()), "joined")
         ledger.ask_to_join(vault.keys.public)
         return vault.keys.public.code(vault.state.vault)
 
@@ -80,20 +82,21 @@ def join(applicant: Applicant) -> str | None:
 def recover(applicant: Applicant, typed: str, *, repair: bool) -> Synced:
     recovery = recovery_keys(typed)
     with vault_folder() as folder:
-        ledger, envelopes = _reach(folder, applicant)
-        if not (envelopes and is_recovery_key(envelopes[0], recovery)):
+        ledger, commits = _reach(folder, applicant)
+        # By its signature, since whoever knows the public half can encrypt to it.
+        if not (commits and (first := ledger.envelope(commits[0])).is_from(recovery.public)):
             raise DevmemError(
                 "That is not this vault's recovery key, or the vault's first commit was altered. "
                 "Nothing was changed."
             )
         if not (vault := _still_inside(folder, applicant)):
-            chain, keys = Chain(envelopes[0].digest, [recovery.secret]), Keys(new_secret())
+            chain, keys = Chain(first.digest, [recovery.secret]), Keys(new_secret())
             with suppress(*[TamperedError] * repair):
-                for envelope in envelopes:
+                for envelope in ledger.envelopes(commits):
                     chain.accept(envelope)
             roster = chain.roster.with_device(keys.public, _name(applicant))
             sealed = seal(Content(FORMAT, chain.position.digest, roster=roster), roster, recovery)
-            vault = _settle(folder, applicant, envelopes[0], keys, "inside")
+            vault = _settle(folder, applicant, first, keys, "inside")
             ledger.publish(ledger.prepare(*sealed, chain.position.commit).commit, force=repair)
         return exchange(vault)
 
@@ -103,14 +106,13 @@ def devices() -> tuple[list[Listed], str]:
     with open_vault() as vault:
         roster, name = vault.peek(), vault.state.vault
         states = {vault.keys.public: "this device"}
-        states |= {
-            x.keys: "revoked" for x in roster.without(vault.state.revoked).devices if x.is_revoked
-        }
+        states |= dict.fromkeys([*roster.revoked, *vault.state.revoked], "revoked")
         listed = [
             Listed(x.keys.code(name), x.name, states.get(x.keys, "trusted"), x.added)
             for x in roster.devices
         ]
-        listed += [Listed(keys.code(name), "", "waiting") for keys in _waiting(vault, roster)]
+        waiting = _waiting(vault, roster)[:_MOST_LISTED_REQUESTS]
+        listed += [Listed(keys.code(name), "", "waiting") for keys in waiting]
         return listed, vault_code(name)
 
 
@@ -152,18 +154,23 @@ def revoke(code: str) -> Synced:
         return exchange(vault, lambda roster: roster.without(going))
 
 
-def _reach(folder: Path, applicant: Applicant) -> tuple[Ledger, list[Envelope]]:
+def _reach(folder: Path, applicant: Applicant) -> tuple[Ledger, list[str]]:
     """A device that has synced may name an empty remote, which a repair will then fill."""
-    ledger, state = Ledger(folder / "ledger", _address(applicant)), read_state(folder)
-    if envelopes := ledger.between("", ledger.fetch()):
-        _require_freedom(folder, applicant, envelopes[0].digest)
-    elif applicant.replaces or not (state and state.position.commit):
+    state = _state_to_keep(folder, applicant)
+    ledger = Ledger(folder / "ledger", _address(applicant))
+    if commits := ledger.commits(ledger.fetch()):
+        _require_freedom(folder, applicant, ledger.envelope(commits[0]).digest)
+    elif not (state and state.position.commit):
         raise DevmemError("That remote has no vault. `devmem vault init REMOTE` starts one.")
-    return ledger, envelopes
+    return ledger, commits
+
+
+def _state_to_keep(folder: Path, applicant: Applicant) -> State | None:
+    return None if applicant.replaces else read_state(folder)
 
 
 def _require_freedom(folder: Path, applicant: Applicant, wanted: str) -> None:
-    state = None if applicant.replaces else read_state(folder)
+    state = _state_to_keep(folder, applicant)
     if state and state.stage == "inside" and state.vault != wanted:
         raise DevmemError(
             "This device is in another vault. --replace leaves that, and keeps your memories."
@@ -171,7 +178,7 @@ def _require_freedom(folder: Path, applicant: Applicant, wanted: str) -> None:
 
 
 def _still_inside(folder: Path, applicant: Applicant) -> Vault | None:
-    state = None if applicant.replaces else read_state(folder)
+    state = _state_to_keep(folder, applicant)
     if state is None or state.stage != "inside":
         return None
     state.address = _address(applicant)

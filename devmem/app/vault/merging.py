@@ -28,10 +28,9 @@ class _Dated(Struct):
 class _Side:
     def __init__(self, changes: Changes) -> None:
         self.changes = changes
-        versions = list(filter(None, changes.values()))
         self._buried = {
             (shelf_of(each.path), each.path.rpartition("/")[2].removesuffix(".json")): _time(each)
-            for each in versions
+            for each in filter(None, changes.values())
             if kind_of(each.path) == "forgotten"
         }
 

@@ -1,7 +1,7 @@
 """Mends a remote that was rolled back or written to by a stranger, and loses no device's work."""
 
-from collections.abc import Sequence
 from contextlib import suppress
+from itertools import takewhile
 
 from msgspec.structs import replace
 
@@ -10,7 +10,7 @@ from devmem.app.vault.syncing import exchange
 from devmem.app.vault.taking_in import Synced, changes_in, note, take_in
 from devmem.base.errors import DevmemError
 from devmem.vault.chain import Chain, NoAccessError, TamperedError
-from devmem.vault.envelopes import Content, Envelope
+from devmem.vault.envelopes import Content
 
 
 def repair() -> Synced:
@@ -18,17 +18,15 @@ def repair() -> Synced:
     with open_vault() as vault:
         state, ledger, synced = vault.state, vault.ledger, Synced()
         tip = ledger.fetch()
-        ours, theirs = ledger.between("", state.position.commit or None), ledger.between("", tip)
-        differing = (
-            n for n, x in enumerate(theirs) if n >= len(ours) or x.digest != ours[n].digest
-        )
-        shared = next(differing, len(theirs))
+        ours, theirs = ledger.commits(state.position.commit), ledger.commits(tip)
+        pairs = zip(ledger.envelopes(ours), ledger.envelopes(theirs), strict=False)
+        shared = sum(takewhile(bool, (one.digest == other.digest for one, other in pairs)))
         chain = vault.chain_from_start(ours + theirs)
-        agreed = [chain.accept(each) for each in theirs[:shared]]
+        agreed = [chain.accept(each) for each in ledger.envelopes(theirs[:shared])]
         _require_no_feud(vault, ours, theirs, shared)
         chain.distrusted, sound = set(state.revoked), list[Content]()
         with suppress(TamperedError):
-            for envelope in theirs[shared:]:
+            for envelope in ledger.envelopes(theirs[shared:]):
                 sound.append(chain.accept(envelope))
         if sound and vault.keys.public not in chain.roster.members:
             raise DevmemError(
@@ -40,51 +38,43 @@ def repair() -> Synced:
         if best != tip:
             ledger.publish(best, force=True)
         if sound:
-            undone = _start_from(vault, chain, agreed, ours, shared)
+            undone = _start_from(vault, chain, agreed, ours[shared:])
             take_in(vault, chain, agreed + sound, synced, undone)
         return exchange(vault, synced=synced)
 
 
-def _start_from(
-    vault: Vault, chain: Chain, agreed: list[Content], ours: Sequence[Envelope], shared: int
-) -> list[str]:
+def _start_from(vault: Vault, chain: Chain, agreed: list[Content], lost: list[str]) -> list[str]:
     """What this device has and the remote lost now counts as its own new work.
 
     Not so what it had from a device that turns out to be revoked. Those files are returned.
     """
-    state, authors = vault.state, [each.keys for each in chain.roster.devices if each.is_revoked]
+    state = vault.state
     state.files = {}
     note(state, changes_in(agreed))
     state.projects = {name: replace(each, names=[]) for name, each in state.projects.items()}
+    contents = vault.history()[len(agreed) :] if lost else []
     tainted = changes_in(
         content
-        for envelope, content in list(zip(ours, vault.history() if ours else (), strict=True))[
-            shared:
-        ]
-        if any(each.has_signed(envelope.sealed, envelope.signature) for each in authors)
+        for envelope, content in zip(vault.ledger.envelopes(lost), contents, strict=True)
+        if envelope.is_from(*chain.roster.revoked)
     )
     note(state, tainted)
     return list(tainted)
 
 
-def _require_no_feud(
-    vault: Vault, ours: list[Envelope], theirs: list[Envelope], shared: int
-) -> None:
+def _require_no_feud(vault: Vault, ours: list[str], theirs: list[str], shared: int) -> None:
     """A third device cannot know which of two that revoked each other is in the right hands."""
     if not vault.state.revoked or shared >= len(ours):
         return
     chain = vault.chain_from_start(ours + theirs)
     with suppress(TamperedError, NoAccessError):
-        for envelope in theirs:
+        for envelope in vault.ledger.envelopes(theirs):
             chain.accept(envelope)
     if not chain.position.commit:
         return
-    mine = vault.resumed_chain().roster
-    out_there = {each.keys: each.name for each in chain.roster.devices if each.is_revoked}
-    out_here = {each.keys: each.name for each in mine.devices if each.is_revoked}
-    if (one := out_there.keys() - out_here.keys()) and (
-        other := out_here.keys() - out_there.keys()
-    ):
+    out_there, out_here = chain.roster.revoked, vault.resumed_chain().roster.revoked
+    one, other = out_there.keys() - out_here, out_here.keys() - out_there
+    if one and other:
         raise DevmemError(
             f"The remote says that {out_there[one.pop()]} is revoked, and this device was told "
             f"that {out_here[other.pop()]} is. Shut the untrusted one out of the remote, and "

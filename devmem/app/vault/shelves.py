@@ -86,13 +86,20 @@ class Shelves:
             version = files[identity]
             file = self._file(identity, version)
             if identity in self._unreadable:
-                file.replace(file.with_name(f"{file.name}.unreadable"))
+                self._set_aside(file)
             if version:
                 write_atomic(file.resolve(), version.text, mode=0o600, durable=not is_bulk)
             else:
                 file.unlink(missing_ok=True)
         if is_bulk:
             os.sync()
+
+    def _set_aside(self, file: Path) -> None:
+        free = Path(f"{file}.unreadable")
+        while os.path.lexists(free):
+            free = Path(f"{free}.unreadable")
+        file.rename(free)
+        self.problems.append(f"{file} changed in the vault. What was here is now {free.name}.")
 
     def _stamps(self) -> Iterator[tuple[str, int]]:
         now = time.time_ns()
@@ -119,11 +126,10 @@ class Shelves:
             return None
         try:
             path.encode()
-            if (
-                not (is_synced(path) and file.is_file())
-                or file.stat().st_size > LARGEST_MEMORY_FILE
-            ):
-                raise OSError(0, "it cannot be a memory, by its name or size")
+            if not (is_synced(path) and file.is_file()):
+                raise OSError(0, "it cannot be a memory, by its name or kind")
+            if file.stat().st_size > LARGEST_MEMORY_FILE:
+                raise OSError(0, f"it is over {LARGEST_MEMORY_FILE >> 10} KB")
             return version_of(path, file.read_bytes().decode())
         except (OSError, UnicodeError) as error:
             self._pass_over(identity, getattr(error, "strerror", "it is not UTF-8"))

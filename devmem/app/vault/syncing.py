@@ -16,7 +16,7 @@ from devmem.vault.envelopes import FORMAT, Content, Roster, seal
 
 Amendment = Callable[[Roster], Roster]
 _ATTEMPTS = 8
-_BATCH_CHARACTERS = 4 << 20
+_BATCH_CHARACTERS = 3 << 20  # with the file that passes it, this is still padded to only 4 MB
 
 
 def sync(confirmation: str = "") -> Synced:
@@ -69,9 +69,8 @@ def _send(vault: Vault, chain: Chain, lacking: Lacking, roster: Roster, synced: 
         note(state, batch)
         for name, names in projects.items():
             state.projects[name] = replace(state.projects[name], names=names)
-        state.position, projects = chain.position, {}
-        state.revoked |= {each.keys for each in roster.devices if each.is_revoked}
-        vault.save()
+        projects = {}
+        vault.save_position(chain)
         synced.sent += synced.count(batch)
 
 

@@ -60,9 +60,7 @@ def take_in(
     gone = (state.files[each].digest for each in due if not due[each] and each in state.files)
     drop_from_indexes(home(), set(filter(None, gone)))
     note(state, incoming)
-    state.position = chain.position
-    state.revoked |= {each.keys for each in chain.roster.devices if each.is_revoked}
-    vault.save()
+    vault.save_position(chain)
     synced.received += synced.count({each: due[each] for each in due.keys() & told.keys()})
     synced.conflicts += merged.conflicts
     synced.problems = shelves.problems

@@ -2,6 +2,7 @@
 
 import re
 from datetime import datetime
+from functools import cached_property
 from zlib import crc32
 
 from msgspec import Struct
@@ -20,25 +21,22 @@ _PATH = re.compile(
 )
 
 
-class Version(Struct, frozen=True):
+class Version(Struct, frozen=True, dict=True):
     path: str
     """In the vault, with the letter case that it was written in."""
     text: str
     memory: Memory | None
 
-    @property
+    @cached_property
     def digest(self) -> str:
         return digest_of(self.memory.text) if self.memory else ""
 
     @property
     def created(self) -> float:
-        return (
-            datetime.fromisoformat(self.memory.created).timestamp()
-            if self.memory and self.memory.created
-            else 0
-        )
+        written = self.memory and self.memory.created
+        return datetime.fromisoformat(written).timestamp() if written else 0
 
-    @property
+    @cached_property
     def hash(self) -> str:
         return sha256_of(self.text)[:32]
 
