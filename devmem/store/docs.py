@@ -72,11 +72,8 @@ class DocFiles:
                 write_atomic(folder / _file_name(page), texts[page.location])
         dump(folder / _list_name(source), pages, durable=True)
         dump(folder / _MANIFEST, _Manifest(_VERSION, source), durable=True)
-        for name in set(self._names(folder)) - {
-            _MANIFEST,
-            _list_name(source),
-            *map(_file_name, pages),
-        }:
+        kept = {_MANIFEST, _list_name(source), *map(_file_name, pages)}
+        for name in set(self._names(folder)) - kept:
             (folder / name).unlink()
         self.incomplete.discard(source.origin)
 

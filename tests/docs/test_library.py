@@ -200,3 +200,32 @@ def test_the_command_that_installs_the_extra_ends_its_line(devmem, monkeypatch):
     monkeypatch.setattr(extras, "find_spec", lambda name: None)
     said = devmem("docs", "add", "http://127.0.0.1:9/", status=1).stderr
     assert said.endswith(f"{extras.install_command('docs')}\n")
+
+
+def test_a_lost_page_is_fetched_again_though_the_file_that_it_came_in_is_unchanged(
+    devmem, loopback, home
+):
+    url = f"http://{loopback.host}"
+    text = "".join(
+        f"# {name}\nSource: {url}/{name}\n\nDarn the {name}.\n" for name in ("heel", "toe")
+    )
+    loopback.add(loopback.host, {"/llms-full.txt": text})
+    devmem("docs", "add", f"{url}/llms-full.txt")
+    next((home / ".devmemory/docs").rglob("*heel*.md")).unlink()
+
+    assert "1 added; now 2 pages" in devmem("docs", "update").stdout
+
+
+def test_an_index_that_is_written_in_parts_ranks_as_one_written_at_once(
+    devmem, bare_repo, home, monkeypatch
+):
+    bare_repo.write({f"docs/{n}.md": f"# Sock {n}\n\n{'wool ' * n}heel\n" for n in range(1, 8)})
+    devmem("docs", "add", "docs")
+    at_once = devmem.json("docs", "query", "wool", "--limit", 9)["results"]
+    for file in (home / ".devmemory/docs").glob("index.db*"):
+        file.unlink()
+    monkeypatch.setattr("devmem.search.docs.index._SECTIONS_IN_MEMORY", 2)
+
+    in_parts = devmem.json("docs", "query", "wool", "--limit", 9)["results"]
+
+    assert at_once and in_parts == at_once

@@ -161,3 +161,11 @@ def test_scanned_pages_among_text_are_named_and_blank_ones_are_not(devmem, tmp_p
     (tmp_path / "a.pdf").write_bytes(pdf([PAGES[0], SCAN, [], SCAN, PAGES[1]]))
     done = devmem("docs", "add", tmp_path / "a.pdf")
     assert "a.pdf: only scans or pictures on pages 2, 4" in done.stderr and "Added" in done.stdout
+
+
+def test_a_docx_table_keeps_rows_and_cells_that_are_in_content_controls():
+    control = "<w:sdt><w:sdtContent>{}</w:sdtContent></w:sdt>".format
+    a, b, c, d = (f"<w:tc>{paragraph(text)}</w:tc>" for text in "abcd")
+    rows = f"<w:tr>{a}{b}</w:tr>" + control(f"<w:tr>{c}{control(d)}</w:tr>")
+    markdown = read_document(docx(f"<w:tbl>{rows}</w:tbl>"), "a.docx").markdown
+    assert markdown == "| a | b |\n| --- | --- |\n| c | d |\n"

@@ -124,7 +124,7 @@ def test_a_site_is_not_whole_if_a_new_page_fails(shop):
 def test_an_update_of_a_site_that_is_down_is_an_error(shop, status):
     known = known_of(read(HOME))
     shop.pages, shop.otherwise = {}, lambda url: Answer(status)
-    with pytest.raises(DevmemError, match=f"nothing could be read from {HOME}: .*HTTP {status}"):
+    with pytest.raises(DevmemError, match=f"HTTP {status}"):
         read(HOME, known)
 
 

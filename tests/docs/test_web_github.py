@@ -86,3 +86,13 @@ def test_what_cannot_be_read_is_an_error_with_the_cause(internet, monkeypatch, u
     internet.pages[ARCHIVE + "HEAD"] = archive
     with pytest.raises(DevmemError, match=cause):
         read(url)
+
+
+def test_max_pages_is_reported_though_copies_leave_room(internet):
+    files = {f"docs/{name}.md": text for name, text in zip("abcde", "11123", strict=True)}
+    internet.pages[ARCHIVE + "HEAD"] = zipped(files)
+    site = read(REPO, max_pages=2)
+    assert (site.is_whole, site.problems) == (
+        False,
+        ["stopped at 2 pages; --max-pages allows more"],
+    )

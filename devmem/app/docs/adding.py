@@ -10,7 +10,6 @@ from devmem.app.docs.backend import Progress
 from devmem.app.docs.from_files import read_files
 from devmem.app.docs.from_sites import read_pages
 from devmem.app.docs.library import DocLibrary, is_in_project, is_url, real_path
-from devmem.app.docs.preparing import Reading
 from devmem.app.meaning import encoder_for, fallback_remarks
 from devmem.base.digests import sha256_of
 from devmem.base.errors import DevmemError, describe
@@ -75,7 +74,10 @@ def refresh(library: DocLibrary, source: DocSource, progress: Progress, typed: s
     with library.changing(source):
         known = {page.location: page for page in library.backend.pages(source)}
         try:
-            reading = _read(library, source, typed, known, progress)
+            if is_url(source.origin):
+                reading = read_pages(typed or source.origin, source, known, progress)
+            else:
+                reading = read_files(library, source, known, progress)
         except (DevmemError, OSError) as error:
             return _failure(source, describe(error), [])
         if not (reading.pages or source.updated):
@@ -102,14 +104,6 @@ def refresh(library: DocLibrary, source: DocSource, progress: Progress, typed: s
     )
 
 
-def _read(
-    library: DocLibrary, source: DocSource, typed: str, known: dict[str, Page], progress: Progress
-) -> Reading:
-    if not is_url(source.origin):
-        return read_files(library, source, known, progress)
-    return read_pages(typed or source.origin, source, known, progress)
-
-
 def _with_totals(source: DocSource, pages: list[Page]) -> DocSource:
     return replace(
         source,
@@ -122,7 +116,7 @@ def _with_totals(source: DocSource, pages: list[Page]) -> DocSource:
 
 
 def _failure(source: DocSource, cause: str, problems: list[str]) -> Outcome:
-    cause = cause.removeprefix(f"nothing could be read from {source.origin}: ").rstrip(".")
+    cause = cause.rstrip(".")
     stop = "" if cause.endswith('"') else "."  # it would be pasted with an install command
     verb, kept = ("update", "\nIts pages stay as they were.") if source.updated else ("add", "")
     error = f"Cannot {verb} {one_line(source.origin, 300)}: {cause}{stop}{kept}"

@@ -101,11 +101,23 @@ def _read_all(files: Sequence[_Changed]) -> Iterator[_Result]:
     worth = sum(each.size for each in files) // _BYTES_WORTH_A_PROCESS
     processes = min(worth, len(files), os.cpu_count() or 1, _MOST_PROCESSES)
     read = partial(_read, bulk=len(files) >= BULK_PAGES)
-    if processes < 2:
-        return map(read, files)
+    # PDFium ends its process when memory runs out, which a small file can bring about.
+    if processes < 2 and not any(each.file.suffix.lower() == ".pdf" for each in files):
+        yield from map(read, files)
+        return
     from devmem.app.docs.processes import map_in_processes  # slow to import
 
-    return map_in_processes(read, files, processes)
+    done = 0
+    while done < len(files):
+        try:
+            for result in map_in_processes(read, files[done:], max(processes, 1)):
+                done += 1
+                yield result
+        except DevmemError as crash:
+            if processes < 2:  # only with one file at a time is it known which did it
+                done += 1
+                yield crash
+            processes = 1
 
 
 def _read(each: _Changed, *, bulk: bool) -> _Result:

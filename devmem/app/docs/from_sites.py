@@ -9,7 +9,7 @@ from devmem.app.docs.backend import Progress
 from devmem.app.docs.preparing import BULK_PAGES, Reading, prepare
 from devmem.docs.readers.gaps import gap_in
 from devmem.docs.web.site import KnownPage, read_site
-from devmem.records.docs import DocSource, Page
+from devmem.records.docs import DocSource, Page, Validators
 
 MAX_PAGES = 500
 
@@ -19,6 +19,8 @@ def read_pages(
 ) -> Reading:
     """`url` is the source's origin, with any credentials that were typed."""
     fetched = {name: msgspec.convert(page.fetched, KnownPage) for name, page in known.items()}
+    if len(known) < source.pages:  # a lost page may have come in one file with those that are left
+        fetched = {name: replace(page, validators=Validators()) for name, page in fetched.items()}
     site = read_site(url, fetched, source.max_pages or MAX_PAGES, progress)
     reading = Reading(problems=site.problems)
     bulk = sum(bool(each.document) for each in site.pages) >= BULK_PAGES

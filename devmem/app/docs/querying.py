@@ -50,11 +50,8 @@ def best_matches(
 ) -> list[Match]:
     if not (sources and question.strip()):
         return []
-    backend, terms, most = (
-        library.backend,
-        weighted_terms(with_versions(question)),
-        _CANDIDATES + limit,
-    )
+    backend, most = library.backend, _CANDIDATES + limit
+    terms = weighted_terms(with_versions(question))
     by_words = backend.by_words(terms, sources, most)
     encoder = encoder_for(library.space.repository)
     by_meaning = backend.by_meaning(question, encoder, sources, most) if encoder else []

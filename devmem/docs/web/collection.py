@@ -113,7 +113,7 @@ class Collection:
         problems = [one_line(problem, 400) for problem in dict.fromkeys(self._problems)]
         if not self._has_read:
             cause = problems[0].removeprefix(f"{url}: ") if problems else "no page there has text"
-            raise DevmemError(f"nothing could be read from {url}: {cause}")
+            raise DevmemError(cause)
         if (unlisted := len(problems) - limits.PROBLEMS) > 1:
             # The last one says why it stopped, if it did.
             problems[limits.PROBLEMS - 1 : -1] = [f"and {unlisted} more problems"]
@@ -138,6 +138,8 @@ class Collection:
                 self._has_read = True
                 page = replace(known, digest=sha256_of(text), characters=len(text))
                 self._add(WebPage(url, document, page))
+        if not fits:  # even if copies have left room: its reader has gone no further
+            self.stop_at_limit()
         for failure in contents.failures:
             self.fail(failure)
 

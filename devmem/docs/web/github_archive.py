@@ -4,6 +4,7 @@ import re
 import stat
 import zlib
 from io import BytesIO
+from itertools import accumulate
 from pathlib import PurePosixPath
 from urllib.parse import quote
 from zipfile import BadZipFile, ZipFile, ZipInfo
@@ -23,21 +24,23 @@ _OTHER_FILE = re.compile(r"(requirements.*|constraints|cmakelists|robots)\.txt|l
 def read_archive(blobs: str, folder: str, most_files: int, reply: Reply) -> Contents:
     """`blobs` is the address under which GitHub shows the files."""
     documents: dict[str, Document] = {}
-    failures, unpacked = [], 0
+    failures: list[Failure] = []
     try:
         archive = ZipFile(BytesIO(reply.content))
-        for entry in _documentation(archive, folder):
+        entries = _documentation(archive, folder)
+        totals = list(accumulate(x.file_size * (x.file_size <= limits.PAGE_BYTES) for x in entries))
+        for entry in entries:
             if len(documents) == most_files:
                 break
+            # Of all that are sure to be unpacked, so that too much is refused at once.
+            if totals[min(most_files + len(failures), len(totals)) - 1] > limits.UNPACKED_BYTES:
+                cause = f"unpacked, its documents are {limits.larger_than(limits.UNPACKED_BYTES)}"
+                raise UnreadableDocumentError(f"{cause}; name one folder with /tree/")
             path = _path(entry)
             url = f"{blobs}/{quote(str(path))}"
             if entry.file_size > limits.PAGE_BYTES:
                 failures.append(Failure(url, limits.larger_than(limits.PAGE_BYTES), "unreadable"))
                 continue
-            unpacked += entry.file_size
-            if unpacked > limits.UNPACKED_BYTES:
-                cause = f"unpacked, its documents are {limits.larger_than(limits.UNPACKED_BYTES)}"
-                raise UnreadableDocumentError(f"{cause}; name one folder with /tree/")
             # With the size, since a forged entry would otherwise be unpacked whole first.
             content = archive.open(entry).read(entry.file_size)
             try:

@@ -14,7 +14,7 @@ def read_site(
     """`progress` is given the pages so far and the pages expected, which grows as links are found.
 
     `url` may hold credentials; `urls.clean_url(url)` is the form to show.
-    Raises DevmemError if nothing at all can be read.
+    Raises DevmemError, with the cause alone, if nothing at all can be read.
     """
     require_extra("docs", "Reading a site", "protego", "publicsuffixlist")
     import asyncio

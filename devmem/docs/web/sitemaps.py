@@ -27,10 +27,11 @@ async def sitemap_pages(crawl: Crawl, first: list[str], *, are_guesses: bool) ->
     """Those in scope, the shallowest first."""
     collection, scope = crawl.collection, crawl.scope
     sitemaps, pages = list(dict.fromkeys(first)), list[str]()
+    bounds = f"{limits.SITEMAPS} sitemaps or {limits.SITEMAP_URLS:,} addresses"
+    too_many = f"{scope.root}: no more than {bounds} are read"
     for count, url in enumerate(sitemaps):  # an index makes the list grow
         if count == limits.SITEMAPS or len(pages) > limits.SITEMAP_URLS:
-            bounds = f"{limits.SITEMAPS} sitemaps or {limits.SITEMAP_URLS:,} addresses"
-            collection.cut_short(f"{scope.root}: no more than {bounds} are read")
+            collection.cut_short(too_many)
             break
         reply = await crawl.fetcher.get(url, is_bulk=True)
         tree = reply if isinstance(reply, Failure) else _parse(reply)
@@ -38,7 +39,10 @@ async def sitemap_pages(crawl: Crawl, first: list[str], *, are_guesses: bool) ->
             if not (tree.is_absence and are_guesses and url in first):
                 collection.cut_short(str(tree))
             continue
-        locations = (clean_url(entry.text or "", url) for entry in tree.iterfind("*/{*}loc"))
+        entries = tree.findall("*/{*}loc")
+        if len(entries) > limits.SITEMAP_URLS:
+            collection.cut_short(too_many)
+        locations = (clean_url(entry.text or "", url) for entry in entries[: limits.SITEMAP_URLS])
         if tree.tag.endswith("sitemapindex"):
             more = [link for link in dict.fromkeys(locations) if link and link not in sitemaps]
             sitemaps += sorted(more, key=scope.covers, reverse=True)[: limits.SITEMAPS]

@@ -20,6 +20,7 @@ CREATE TABLE pages (
     WITHOUT ROWID;
 CREATE TABLE sections (number INTEGER PRIMARY KEY, digest TEXT, passage BLOB)
 """
+_SECTIONS_IN_MEMORY = 20_000  # a batch takes several times the size of its text
 _decode = msgpack.Decoder(Passage).decode
 
 
@@ -52,6 +53,9 @@ class DocIndex:
             for passage in passages_of(page):
                 last += 1
                 batch.add(document_of(last, passage))
+                if last % _SECTIONS_IN_MEMORY == 0:
+                    batch.write()
+                    batch = engine.Batch(self.connection, WEIGHTS)
                 row = [last, label_for(meaning_of(passage)), msgpack.encode(passage)]
                 execute("INSERT INTO sections VALUES (?, ?, ?)", row)
             execute("INSERT INTO pages VALUES (?, ?, ?, ?)", [key, page.digest, first, last])

@@ -33,7 +33,7 @@ def read(content: bytes, charset: str) -> Document:
 
 def _items(parent: Element, styles: Styles) -> Iterator[tuple[Role, str]]:
     """Markdown, except for lines of code, which are as they were typed."""
-    for child in parent:
+    for child in filter(len, parent):  # an empty element has no text
         if child.tag == "p":
             role, text = styles.role(child), _text(child)
             if role.is_code:
@@ -41,11 +41,17 @@ def _items(parent: Element, styles: Styles) -> Iterator[tuple[Role, str]]:
             elif text.strip() and not role.is_contents:
                 level, text = role.heading_level, text.strip()
                 yield role, heading(level, text) if level else role.prefix + literal(text)
-        elif child.tag == "tbl" and len(child.findall("tr/tc")) > 1:  # one cell is only a frame
-            rows = [[_text(cell) for cell in row.findall("tc")] for row in child.findall("tr")]
+        elif child.tag == "tbl" and len([*_outermost(child, "tc")]) > 1:  # one is only a frame
+            rows = [[*map(_text, _outermost(row, "tc"))] for row in _outermost(child, "tr")]
             yield Role(), table(rows)
         else:
             yield from _items(child, styles)
+
+
+def _outermost(parent: Element, tag: str) -> Iterator[Element]:
+    """A row or a cell may be wrapped in a content control."""
+    for child in parent:
+        yield from [child] if child.tag == tag else _outermost(child, tag)
 
 
 def _text(element: Element) -> str:
