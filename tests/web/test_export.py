@@ -105,3 +105,15 @@ def test_a_remote_with_nothing_pushed_gives_an_empty_site(bare_repo, run, origin
     run("record", bare_repo.commit("Add socks", {"README.md": "# Socks\n"}))
     assert "Wrote 0 builds" in run("web", "--out", site)
     assert "socks" not in text_of(site).lower()
+
+
+def test_a_commit_that_was_taken_off_the_remotes_branch_is_not_exported(
+    bare_repo, run, origin, site
+):
+    kept = bare_repo.commit("Start", {"pay.py": PAY})
+    run("record", bare_repo.commit("Add planteddropped", {"gone.txt": "x"}))
+    share(bare_repo, run)
+    Repo(origin).git("update-ref", "refs/heads/main", kept)
+
+    assert "1 commit not yet on origin" in run("web", "--out", site)
+    assert "planted" not in text_of(site)

@@ -42,10 +42,12 @@ def find_audience(workspace: Workspace) -> Audience:
         refs = {}
         remarks.append(f"{error} The site goes by the last fetch, and names no release.")
     else:
+        # The last fetch speaks only for a branch that has moved to a commit that we lack.
         tracking = {
             ref: tip
             for ref, tip in tracking.items()
-            if f"refs/heads/{ref.removeprefix(prefix)}" in refs
+            if (now := refs.get(f"refs/heads/{ref.removeprefix(prefix)}", tip)) != tip
+            and not repository.resolve(now)
         }
     follow_up(workspace, _PATIENCE_SECONDS)
     pushed_tags = {
