@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from html import unescape
 
 from devmem.base.text import printable
 from devmem.render.markdown import fence
@@ -48,4 +49,4 @@ def _drawn(lines: list[str]) -> str | None:
 
 
 def _unescaped(label: str) -> str:
-    return printable(re.sub(r"#(\d{1,6});", lambda code: chr(int(code[1])), label))
+    return printable(unescape(re.sub(r"#\d{1,7};", r"&\g<0>", label)))

@@ -1,6 +1,6 @@
 """Cuts a long list into pages."""
 
-from collections.abc import Callable, Iterator, Sized
+from collections.abc import Callable, Sized
 from functools import partial
 
 from msgspec import Struct
@@ -33,10 +33,7 @@ class Pager(Struct, frozen=True):
         return self.address(row // self.size + 1)
 
 
-def paginate(
-    stem: str, rows: Sized, size: int, make: Callable[[Pager], str]
-) -> Iterator[tuple[str, Callable[[], str]]]:
+def paginate(stem: str, rows: Sized, size: int, make: Callable[[Pager], str]) -> Routes:
     """An empty list has one page."""
     last = max(-(-len(rows) // size), 1)
-    for number in range(1, last + 1):
-        yield paged(stem, number), partial(make, Pager(stem, number, last, size))
+    return {paged(stem, n): partial(make, Pager(stem, n, last, size)) for n in range(1, last + 1)}

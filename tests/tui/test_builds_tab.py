@@ -40,3 +40,7 @@ def test_a_diagram_keeps_its_names_and_a_foreign_one_is_left_alone():
     assert '■ a "[x]".py\n╰──× ◇ requests  (dropped import)' in with_diagrams_drawn(chart)
     foreign = "```mermaid\nflowchart LR\n  a --> b\n```"
     assert with_diagrams_drawn(foreign) == foreign
+
+
+def test_a_label_that_names_half_a_character_can_still_be_printed():
+    assert "■ a\ufffd" in with_diagrams_drawn('```mermaid\nflowchart LR\n  n1["a#55296;"]\n```')

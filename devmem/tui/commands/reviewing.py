@@ -50,11 +50,10 @@ async def settle(how: str, browser: "Browser", _: str) -> str:
     """The conflict in the inspector. `how` is `a`, `b` or a resolution."""
     link = browser.inspector.detail.conflict
     assert link
-    sides = {"a": f"choose {link.one.entry.id}", "b": f"choose {link.other.entry.id}"}
-    if link.one.entry.id == link.other.entry.id:  # one key in two scopes
-        scopes = {"a": link.one.entry.memory.scope, "b": link.other.entry.memory.scope}
-        sides = {side: f"choose {scope}/{link.one.entry.id}" for side, scope in scopes.items()}
-    return await resolve(browser, f"{link.relation.id} {sides.get(how, how)}")
+    if winner := {"a": link.one.entry, "b": link.other.entry}.get(how):
+        has_one_key = link.one.entry.id == link.other.entry.id  # in two scopes
+        how = f"choose {winner.memory.scope}/{winner.id}" if has_one_key else f"choose {winner.id}"
+    return await resolve(browser, f"{link.relation.id} {how}")
 
 
 async def resolve(browser: "Browser", argument: str) -> str:

@@ -26,9 +26,8 @@ class Rows(OptionList):
         first = position - position % PAGE
         span = f"{first + 1:,}–{first + len(rows):,} of {total:,}" if rows else "nothing"
         self.border_title = Content(dotted([span, narrowing]))
-        self.border_subtitle = f"← page {first // PAGE + 1} of {-(-total // PAGE)} →" * (
-            total > PAGE
-        )
+        pages = -(-total // PAGE)
+        self.border_subtitle = f"← page {first // PAGE + 1} of {pages} →" if pages > 1 else ""
         self.rows = rows
         self._draw(position - first if rows else None)
 

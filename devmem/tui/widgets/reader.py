@@ -63,10 +63,8 @@ class Reader(ScrollView, can_focus=True):
         number, text = self.laid_out[row]
         segments = list(Text.from_ansi(text, end="").render(self.app.console))
         if number:
-            is_marked, is_first = (
-                number in self.marked,
-                not row or self.laid_out[row - 1][0] < number,
-            )
+            is_marked = number in self.marked
+            is_first = not row or self.laid_out[row - 1][0] < number
             style += Style(bgcolor=BAND if is_marked else None)
             label = f"{number if is_first else '':>{self._gutter - 2}}{'▐' if is_marked else ' '} "
             segments.insert(0, Segment(label, Style(color=ACCENT if is_marked else MUTED)))

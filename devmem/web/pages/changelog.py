@@ -13,7 +13,7 @@ def changelog_routes(site: Contents) -> Routes:
     def make(pager: Pager) -> str:
         return page("changelog", site, markdown=parts[pager.number - 1], pager=pager)
 
-    return dict(paginate("changelog/index", parts, 1, make))
+    return paginate("changelog/index", parts, 1, make)
 
 
 def _cut(markdown: str) -> list[str]:

@@ -18,7 +18,7 @@ def file_routes(site: Contents) -> Routes:
         folders = groupby(paths[pager.rows], lambda path: path.rpartition("/")[0])
         return page("files", site, folders=folders, pager=pager)
 
-    routes = dict(paginate("files/index", paths, _ROWS, make))
+    routes = paginate("files/index", paths, _ROWS, make)
     for path, entries in site.histories.items():
         routes |= listing(site, "file", file_stem(path), entries, path=path)
     return routes

@@ -32,7 +32,7 @@ def listing(
     def make(pager: Pager) -> str:
         return page(template, site, "../", entries=entries, pager=pager, bars=bars(), **values)
 
-    return dict(paginate(stem, entries, _ROWS, make))
+    return paginate(stem, entries, _ROWS, make)
 
 
 def whole_pager() -> Pager:
