@@ -1,37 +1,17 @@
 """Stated limits, just under and far over, with 1 GB of memory and a minute of CPU."""
 
 import json
-import random
-import subprocess
 
 import pytest
 
+from tests.faults.capped import KB, MB, capped, prose
 from tests.support.memory import TEAM
 
 pytestmark = pytest.mark.slow
-KB, MB = 1024, 1024 * 1024
-WORDS = [f"{a}{b}" for a in ("sock", "hat", "cart", "till", "shelf") for b in range(400)]
-
-
-def prose(size):
-    chance = random.Random(size)
-    block = "".join(
-        f"## {chance.choice(WORDS)}\n\n{' '.join(chance.choices(WORDS, k=120))}.\n\n"
-        for _ in range(200)
-    )
-    return (block * (size // len(block) + 1))[: size - 1] + "."
 
 
 def code(size):
     return "".join(f"def step_{n:07}(): return {n:07}\n" for n in range(size // 35))
-
-
-def capped(repo, *words, stdin="", program="devmem"):
-    command = ["prlimit", f"--data={1024 * MB}", "--cpu=60", program, *words]
-    done = subprocess.run(command, cwd=repo.path, input=stdin, text=True, capture_output=True)
-    said = done.stdout + done.stderr
-    assert done.returncode in (0, 1, 2) and "This is a bug" not in said, said[-500:]
-    return said
 
 
 def remembered(repo, size):
@@ -135,3 +115,19 @@ def test_a_query_and_a_hooks_input_of_any_size_are_taken(repo):
         payload = json.dumps(event | {"prompt": prose(size)})
         capped(repo, "claude-code", "recall", stdin=payload, program="devmem-agent-hook")
         assert ("16 MB" in capped(repo, "doctor")) == (size > 16 * MB)
+
+
+def test_a_note_is_read_up_to_its_limit_and_a_larger_one_is_left_as_it_is(repo):
+    def noted(size):
+        commit = repo.build(f"Add {size}", {f"{size}.py": "def step(): pass\n"})["commit"]
+        text = repo.note(commit).replace("## Summary\n", f"## Summary\n\nNeedle. {prose(size)}\n")
+        blob = repo.git("hash-object", "-w", "--stdin", input=text)
+        repo.git("notes", "--ref=devmem", "add", "-f", "-C", blob, commit)
+        said = capped(repo, "show", commit)
+        assert "Error" not in capped(repo, "wait") + capped(repo, "log") + capped(repo, "context")
+        assert commit[:7] in capped(repo, "search", f"Add {size}")
+        assert repo.git("notes", "--ref=devmem", "list", commit) == blob
+        return said
+
+    assert "Needle" in noted(2 * MB - 8 * KB)
+    assert "2 MiB" in noted(300 * MB)
