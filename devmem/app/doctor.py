@@ -13,7 +13,7 @@ from devmem.app.catch_up import recording_turn
 from devmem.app.connecting import PARTS, command_for, connections
 from devmem.app.doctor_indexes import damaged_docs, delete_index, faulty_indexes
 from devmem.app.installing import attach_and_catch_up, git_hooks
-from devmem.app.status import Status, read_status
+from devmem.app.status import errors_in, unrecorded_commits
 from devmem.app.waiting import wait
 from devmem.app.workspace import Workspace, settings_file
 from devmem.base.errors import DevmemError
@@ -21,13 +21,13 @@ from devmem.base.process import PYTHON_FLAGS
 from devmem.base.setting_keys import KEYS, SECRET_KEYS
 from devmem.base.settings import read_object
 from devmem.base.text import counted
-from devmem.git.repository import NoRepositoryError, Repository, discover
+from devmem.git.repository import NoRepositoryError, Repository, discover, is_rebasing
 from devmem.integrations.git_hooks import GitHooks, HookState
 from devmem.integrations.wiring.lines import Addition
 from devmem.store.catalog import read_catalog
 from devmem.store.hook_faults import clear_faults, read_faults
 from devmem.store.inbox import read_inbox
-from devmem.store.queue import edit_queue
+from devmem.store.queue import edit_queue, read_queue
 
 _FIX = "Run `devmem doctor --fix`."
 _SETTLE_SECONDS = 3
@@ -45,52 +45,54 @@ def diagnose(workspace: Workspace) -> list[Problem]:
         workspace.settings  # noqa: B018
     except DevmemError as error:
         return [Problem(str(error))]
-    indexes = faulty_indexes(workspace)
-    problems = [Problem(what, _FIX) for what in indexes.values()]
-    # Reading the status would replace a corrupt history index, or wait for a locked one.
-    if not workspace.place.is_writable():
+    problems = [Problem(what, _FIX) for what in faulty_indexes(workspace).values()]
+    if workspace.place.is_writable():
+        problems += [*_hook_problems(workspace), *_settings_problems(workspace)]
+        problems += _recording_problems(workspace)
+    else:
         what = f"{workspace.place.dir.parent} is read-only here, so nothing can be recorded."
         problems.append(Problem(what, "Run devmem where it can write there, to catch up."))
-    elif workspace.place.history_index not in indexes:
-        problems += _recording_problems(workspace)
     problems += map(Problem, damaged_docs(workspace))
     repository = workspace.repository
     return [*problems, *dict.fromkeys(_agent_problems(repository)), *_hook_faults(repository)]
-
-
-def _recording_problems(workspace: Workspace) -> list[Problem]:
-    is_busy = _is_worker_busy(workspace)
-    status = read_status(workspace)
-    problems = [*_hook_problems(workspace, status), *_settings_problems(workspace)]
-    if status.unrecorded and not is_busy and not status.is_rebasing:
-        problems.append(
-            Problem(
-                f"{counted(status.unrecorded, 'commit')} made here still without a build.", _FIX
-            )
-        )
-    if workspace.builds.is_ref_damaged():
-        problems.append(Problem("The notes ref was deleted or forced to another commit.", _FIX))
-    cards = read_catalog(workspace.repository, workspace.place).cards
-    if unreadable := [commit[:7] for commit, card in cards.items() if card.data is None]:
-        what = f"{counted(len(unreadable), 'note')} cannot be read, such as on {unreadable[0]}."
-        problems.append(Problem(what, "Upgrade devmem, or run `devmem record --force COMMIT`."))
-    return problems + [
-        Problem(f"{name.capitalize()}: {text}") for name, text in status.errors.items()
-    ]
 
 
 def repair(workspace: Workspace) -> None:
     for index in faulty_indexes(workspace):
         delete_index(index)
     clear_faults()
-    hooks = git_hooks(workspace)
-    if not hooks.is_left_to_framework() or any(x.state != "attached" for x in hooks.states()):
+    if _needs_wiring(workspace):
         attach_and_catch_up(workspace)
     for file in _readable_by_others(workspace):
         file.chmod(0o600)
-    with edit_queue(workspace.place) as queue:
-        queue.retry_everything()
+    if workspace.place.queue.exists():
+        with edit_queue(workspace.place) as queue:
+            queue.retry_everything()
     wait(workspace, 600)
+
+
+def _needs_wiring(workspace: Workspace) -> bool:
+    """Never where devmem was not installed, or was removed: recording may call a provider."""
+    hooks = git_hooks(workspace)
+    states = {each.state for each in hooks.states()}
+    if hooks.is_left_to_framework():
+        return states != {"attached"}
+    return workspace.place.installation.exists() or states != {"missing"}
+
+
+def _recording_problems(workspace: Workspace) -> Iterator[Problem]:
+    repository, place = workspace.repository, workspace.place
+    is_due = not (_is_worker_busy(workspace) or is_rebasing(repository.git_dir))
+    queue, cards = read_queue(place), read_catalog(repository, place).cards
+    if is_due and (count := len(unrecorded_commits(workspace, queue, cards))):
+        yield Problem(f"{counted(count, 'commit')} made here still without a build.", _FIX)
+    if workspace.builds.is_ref_damaged():
+        yield Problem("The notes ref was deleted or forced to another commit.", _FIX)
+    if unreadable := [commit[:7] for commit, card in cards.items() if card.data is None]:
+        what = f"{counted(len(unreadable), 'note')} cannot be read, such as on {unreadable[0]}."
+        yield Problem(what, "Upgrade devmem, or run `devmem record --force COMMIT`.")
+    for activity, text in errors_in(workspace, queue).items():
+        yield Problem(f"{activity.capitalize()}: {text}")
 
 
 def _agent_problems(repository: Repository) -> Iterator[Problem]:
@@ -125,10 +127,12 @@ def _is_worker_busy(workspace: Workspace) -> bool:
         return not held
 
 
-def _hook_problems(workspace: Workspace, status: Status) -> Iterator[Problem]:
-    if missing := [each for each in status.hook_states if each.state == "missing"]:
-        yield _missing_hooks(git_hooks(workspace), missing, status.installed)
-    for python, state in {each.python: each.state for each in status.hook_states}.items():
+def _hook_problems(workspace: Workspace) -> Iterator[Problem]:
+    hooks = git_hooks(workspace)
+    states = hooks.states()
+    if missing := [each for each in states if each.state == "missing"]:
+        yield _missing_hooks(hooks, missing, workspace.place.installation.exists())
+    for python, state in {each.python: each.state for each in states}.items():
         if state == "dead":
             yield Problem(f"The hooks are dead: they call {python}, which is gone.", _FIX)
         elif python and not _can_run_worker(python):
@@ -156,7 +160,8 @@ def _missing_hooks(hooks: GitHooks, missing: list[HookState], is_installed: bool
 
 
 def _can_run_worker(python: str) -> bool:
-    command = [python, *PYTHON_FLAGS, "-c", "import devmem.app.recording"]
+    """A worker that gets this far reports any later failure itself."""
+    command = [python, *PYTHON_FLAGS, "-c", "import devmem.triggers.lanes, devmem.app.failures"]
     return subprocess.run(command, capture_output=True).returncode == 0
 
 

@@ -21,7 +21,7 @@ _FAULTS = {
 
 def faulty_indexes(workspace: Workspace) -> dict[Path, str]:
     """Each with what is wrong with it."""
-    history, memory = workspace.place.history_index, Space(workspace.repository).cache / "memory.db"
+    history, memory = workspace.place.history_index, Space(workspace.repository).index_file
     faults = {}
     if history.exists() and (fault := _fault(history)):
         with try_lock(workspace.place.indexing_lock) as is_idle:

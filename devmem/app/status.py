@@ -1,5 +1,6 @@
 """The state of devmem in a repository. Reading it changes nothing."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 
 from msgspec import Struct
@@ -24,7 +25,7 @@ from devmem.providers.exchange import ProviderError
 from devmem.providers.urls import origin
 from devmem.search.history.querying import progress
 from devmem.store.inbox import read_inbox
-from devmem.store.queue import read_queue
+from devmem.store.queue import Queue, read_queue
 from devmem.store.usage import Spent
 
 
@@ -60,24 +61,14 @@ class Status(Struct, frozen=True):
 def read_status(workspace: Workspace) -> Status:
     repository, settings = workspace.repository, workspace.settings
     queue, states = read_queue(workspace.place), git_hooks(workspace).states()
-    named = {commit for letter in read_inbox(workspace.place) for commit in letter.made}
-    named |= queue.to_record.keys() | find_new_commits(workspace, queue).commits.keys()
     tip = notes_tip(repository)
     noted = note_blobs(repository, tip) if tip else {}
-    unrecorded = {commit.id for commit in read_commits(repository, named - noted.keys())}
-    errors = dict(queue.errors)
-    if failures := [job.failure for job in queue.to_enrich.values() if job.failure]:
-        errors.setdefault("model", failures[-1])
+    unrecorded, errors = unrecorded_commits(workspace, queue, noted), errors_in(workspace, queue)
     model = server = None
     if settings.provider != "none":
         model = settings.model or PROVIDERS[settings.provider].default_model or None
-        try:
-            if url := endpoint_of(settings).base_url:
-                server = origin(url)
-        except ProviderError as error:
-            errors["model"] = str(error)
-        if queue.open_jobs() and workspace.allowance.is_used_up():
-            errors["model"] = str(LimitReachedError(settings.max_calls))
+        with suppress(ProviderError):  # it is among the errors
+            server = origin(url) if (url := endpoint_of(settings).base_url) else None
     return Status(
         installed=workspace.place.installation.exists(),
         hooks=all(each.state == "attached" for each in states),
@@ -101,6 +92,27 @@ def read_status(workspace: Workspace) -> Status:
         drafts=len(current_drafts(workspace)),
         watcher=watcher_status(workspace),
     )
+
+
+def unrecorded_commits(workspace: Workspace, queue: Queue, noted: Iterable[str]) -> set[str]:
+    named = {commit for letter in read_inbox(workspace.place) for commit in letter.made}
+    named |= queue.to_record.keys() | find_new_commits(workspace, queue).commits.keys()
+    return {commit.id for commit in read_commits(workspace.repository, named.difference(noted))}
+
+
+def errors_in(workspace: Workspace, queue: Queue) -> dict[str, str]:
+    """By activity: the workers' own, and whatever keeps the model from working now."""
+    errors, settings = dict(queue.errors), workspace.settings
+    if failures := [job.failure for job in queue.to_enrich.values() if job.failure]:
+        errors.setdefault("model", failures[-1])
+    if settings.provider != "none":
+        try:
+            endpoint_of(settings)
+        except ProviderError as error:
+            errors["model"] = str(error)
+        if queue.open_jobs() and workspace.allowance.is_used_up():
+            errors["model"] = str(LimitReachedError(settings.max_calls))
+    return errors
 
 
 def _agents(workspace: Workspace) -> dict[str, list[str]]:

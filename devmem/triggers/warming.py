@@ -11,8 +11,7 @@ from devmem.base.locks import try_lock
 
 def main(folder: str) -> None:
     space = space_at(Path(folder))
-    if space.has_anything():
-        space.cache.mkdir(mode=0o700, parents=True, exist_ok=True)
+    if space.has_anything() and space.prepare_cache():
         with try_lock(space.cache / "warming.lock") as held:
             if held:
                 consult(space, anchored)

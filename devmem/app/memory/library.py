@@ -1,6 +1,5 @@
 """All that is remembered here, as it stands now: what is current, hidden or stale."""
 
-import os
 import sqlite3
 import time
 from collections.abc import Callable, Iterable, Sequence
@@ -149,8 +148,8 @@ def consult(space: Space, job: Callable[[Library], T], *, refreshed: bool = True
             refresh(space, index)
         return job(Library(space, index))
 
-    if _can_keep_index(space):
-        return with_index(space.cache / "memory.db", SCHEMA, _VERSION, run)
+    if space.prepare_cache():
+        return with_index(space.index_file, SCHEMA, _VERSION, run)
     with closing(sqlite3.connect(":memory:", isolation_level=None)) as connection:
         connection.executescript(SCHEMA)
         return run(connection)
@@ -181,17 +180,6 @@ def recall(space: Space, key: str, scope: MemoryScope | None) -> Shown:
         return library.show([library.require(key, scope)])[0]
 
     return consult(space, find, refreshed=False)
-
-
-def _can_keep_index(space: Space) -> bool:
-    """An agent's sandbox may let it read its home and not write there."""
-    try:
-        space.cache.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        space.cache.mkdir(exist_ok=True)
-        (space.cache / "used").touch()
-    except OSError:
-        return False
-    return os.access(space.cache, os.W_OK)  # an owner may touch a file that is read-only
 
 
 def _precedence(entry: Entry, typed: str = "") -> tuple[int, bool, str]:

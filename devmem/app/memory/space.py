@@ -37,6 +37,20 @@ class Space:
         """A folder for each work tree. It holds personal text, so it is not in the repository."""
         return self.home / "index" / label_for(str(self.root or ""))
 
+    @property
+    def index_file(self) -> Path:
+        return self.cache / "memory.db"
+
+    def prepare_cache(self) -> bool:
+        """False where it cannot be written, as in an agent's sandbox."""
+        try:
+            for folder in (self.cache.parent, self.cache):
+                folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            (self.cache / "used").touch()  # some sandboxes show only when a write is tried
+        except OSError:
+            return False
+        return os.access(self.cache, os.W_OK)  # an owner may touch a file that is read-only
+
     def shelf(self, scope: MemoryScope) -> Path | None:
         """Where my own files about that scope are: memories, revisions and tombstones."""
         if scope == "global":
