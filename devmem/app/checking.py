@@ -7,11 +7,12 @@ from msgspec import Struct
 
 from devmem.app.memory.library import Library, consult
 from devmem.app.memory.refreshing import refresh
-from devmem.app.memory.space import TEAM_FOLDER, Space
+from devmem.app.memory.space import LARGEST_MEMORY_FILE, TEAM_FOLDER, Space
 from devmem.base.errors import DevmemError
 from devmem.base.files import read_text
 from devmem.base.setting_keys import KEYS, suggestion
 from devmem.base.settings import TEAM_FILE, check_layer, parse_object
+from devmem.base.text import to_text
 from devmem.git.repository import Repository
 from devmem.memory.keys import folded
 from devmem.records.memory import Shown
@@ -35,9 +36,9 @@ class Checked(Struct, frozen=True):
 def check(repository: Repository) -> Checked:
     settings = _check_settings(repository.root)
     memories = consult(Space(repository), _check_memories, refreshed=False)
-    return Checked(
-        settings.files + memories.files, settings.faults + memories.faults, memories.stale
-    )
+    others = sorted(repository.tracked(TEAM_FOLDER).difference(memories.files))
+    faults = (*settings.faults, *memories.faults, *_secrets_beside(repository.root, others))
+    return Checked(settings.files + memories.files, faults, memories.stale)
 
 
 def _check_memories(library: Library) -> Checked:
@@ -58,6 +59,15 @@ def _check_memories(library: Library) -> Checked:
     return Checked(tuple(sorted({*files.values(), *remarks})), tuple(faults), stale)
 
 
+def _secrets_beside(root: Path, files: list[str]) -> Iterator[Fault]:
+    """A README or a `.txt` there is no memory, and is committed all the same."""
+    for file in files:
+        path = root / file
+        if path.is_file() and path.resolve() == path:  # no link is followed
+            with path.open("rb") as opened:
+                yield from _secrets_in(to_text(opened.read(LARGEST_MEMORY_FILE)), file)
+
+
 def _is_the_teams(file: str) -> bool:
     """Where the home folder is a repository, personal memories lie in .devmemory/ too."""
     return file == FOLDER or f"{file}/".startswith(f"{TEAM_FOLDER}/")
@@ -65,6 +75,10 @@ def _is_the_teams(file: str) -> bool:
 
 def _secret(file: str, line: int, label: str) -> Fault:
     return Fault(file, f"{file}:{line} holds a secret ({label}). Remove and revoke it.", line)
+
+
+def _secrets_in(text: str, file: str) -> list[Fault]:
+    return [_secret(file, each.line, each.label) for each in redact(text, file).secrets]
 
 
 def _check_settings(root: Path) -> Checked:
@@ -76,10 +90,7 @@ def _check_settings(root: Path) -> Checked:
     if text is None:
         return Checked((), ())
     faults = [Fault(TEAM_FILE, what) for what in _setting_faults(text)]
-    faults += (
-        _secret(TEAM_FILE, each.line, each.label) for each in redact(text, TEAM_FILE).secrets
-    )
-    return Checked((TEAM_FILE,), tuple(faults))
+    return Checked((TEAM_FILE,), (*faults, *_secrets_in(text, TEAM_FILE)))
 
 
 def _setting_faults(text: str) -> Iterator[str]:

@@ -42,3 +42,15 @@ def test_a_link_is_not_followed(bare_repo):
     bare_repo.write({"elsewhere/team.json": "{}"})
     (bare_repo.path / ".devmemory").symlink_to("elsewhere")
     assert "symbolic link" in bare_repo.devmem("check", status=1).stdout
+
+
+@pytest.mark.parametrize("name", ["README.md", "notes.txt"])
+def test_a_secret_in_a_file_beside_the_memories_fails(devmem, bare_repo, name):
+    file = f".devmemory/memory/{name}"
+    bare_repo.commit("Start", {file: "Our notes\n"})
+    devmem("check")
+
+    bare_repo.write({file: f"Our notes\nLog in with {TOKEN}\n"})
+
+    report = devmem("check", status=1).stdout
+    assert f"{name}:2 holds a secret" in report and TOKEN not in report
