@@ -41,12 +41,12 @@ def find_page(workspace: Workspace, target: str, cwd: Path | None) -> Page:
         return _numbered_page(workspace, int(target))
     if target.lower() in _VIEWS:
         return _view_page(workspace, _VIEWS[target.lower()])
-    views = [workspace.views.path / target] if Path(target).name == target else []
-    for file in (*views, cwd / target) if cwd else ():
-        if os.path.isfile(file):  # noqa: PTH113 (Path raises on a name that is too long)
-            return file_page(file)
-    if commit := find_commit(workspace, target):
+    file = cwd and _find_file(workspace, target, cwd)
+    # `main` is a branch, though it may be a compiled program too.
+    if not (file and file.suffix) and (commit := find_commit(workspace, target)):
         return _commit_page(workspace, commit)
+    if file:
+        return file_page(file)
     if target.upper().startswith("HEAD"):
         workspace.repository.require_head()
     kinds = "a build number, a commit, a file" if cwd else "a build number, a commit"
@@ -64,6 +64,12 @@ def find_commit(workspace: Workspace, target: str) -> str | None:
     tip = notes_tip(repository) if len(target) >= _SHORTEST_COMMIT else None
     named = [c for c in note_blobs(repository, tip) if c.startswith(target.lower())] if tip else []
     return named[0] if len(named) == 1 else None
+
+
+def _find_file(workspace: Workspace, target: str, cwd: Path) -> Path | None:
+    here, ours, parts = cwd / target, workspace.views.path / target, Path(target).parts
+    places = [here] if ".." in parts else [ours, here] if parts == (target,) else [here, ours]
+    return next(filter(os.path.isfile, places), None)  # Path raises on a name that is too long
 
 
 def _view_page(workspace: Workspace, name: str) -> Page:
