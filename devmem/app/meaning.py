@@ -11,6 +11,7 @@ from devmem.base.paths import home
 from devmem.base.setting_keys import Scope, Value
 from devmem.base.settings import check_layer, parse_object
 from devmem.git.repository import Repository
+from devmem.store.place import Place
 
 if TYPE_CHECKING:
     from devmem.search.meaning.encoder import Encoder
@@ -101,7 +102,7 @@ def _setting(repository: Repository | None, name: str) -> Value:
     """Importing a `Workspace`, or even a JSON parser, would slow every search of memory."""
     files: dict[Scope, Path] = {"global": home() / "config.json"}
     if repository:
-        files["repository"] = repository.common_dir / "devmem/config.json"
+        files["repository"] = Place(repository.common_dir).config
     layer: dict[str, Value] = {}
     for scope, file in files.items():
         if "semantic" in (text := read_text(file) or "").lower():

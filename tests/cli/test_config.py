@@ -187,3 +187,11 @@ def test_setup_ollama_takes_an_unusable_repository_for_no_global_choice(devmem, 
     done = devmem("setup-ollama", "--yes", cwd=bare_repo.path / ".git", status=1)
 
     assert "inside a git directory" in done.stderr
+
+
+def test_a_setting_that_another_scope_overrules_says_so(devmem):
+    assert devmem("config", "set", "provider", "groq").stderr == ""
+
+    done = devmem("config", "set", "--global", "provider", "none")
+
+    assert "provider stays groq" in done.stderr

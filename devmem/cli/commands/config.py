@@ -6,12 +6,13 @@ Settings are this repository's, unless you give --global or --team.
 import re
 import sys
 from argparse import ArgumentParser, Namespace
+from contextlib import suppress
 from pathlib import Path
 
 from devmem.app.configuring import Changed, change_settings, list_settings, parse_setting
 from devmem.app.workspace import Workspace, read_layers
-from devmem.base.errors import UsageError
-from devmem.base.setting_keys import SECRET_KEYS, Scope, Value, known_key, spelled
+from devmem.base.errors import DevmemError, UsageError
+from devmem.base.setting_keys import KEYS, SECRET_KEYS, Scope, Value, known_key, spelled
 from devmem.base.settings import combine
 from devmem.base.text import printable
 from devmem.cli.output import is_interactive, paint, print_json, remark, say
@@ -72,6 +73,8 @@ def run(arguments: Namespace) -> None:
         current = combine(read_layers(None if scope == "global" else workspace))
         changed = change_settings(workspace, scope, ask_settings(current))
     _report(changed, arguments)
+    if workspace:
+        _remark_on_overruled(workspace, changed)
 
 
 def _words(values: list[str]) -> list[str]:
@@ -112,6 +115,16 @@ def _print(workspace: Workspace | None, arguments: Namespace) -> None:
             value = printable(spelled(each.name, _masked(each.name, each.value)))
             origin = paint(f"({', '.join(each.sources)})", "dim") if each.sources else ""
             print(f"{each.name:<19}{value}  {origin}".rstrip())
+
+
+def _remark_on_overruled(workspace: Workspace, changed: Changed) -> None:
+    """Or `set --global provider none` would seem to have stopped every call."""
+    with suppress(DevmemError):  # a fault in another setting, which any other command names
+        for each in list_settings(workspace, None):
+            is_overruled = changed.values.get(each.name, each.value) != each.value
+            if is_overruled and not KEYS[each.name].many:
+                value = spelled(each.name, _masked(each.name, each.value)) or "unset"
+                remark(f"In this repository {each.name} stays {value}. See `devmem config list`.")
 
 
 def _report(changed: Changed, arguments: Namespace) -> None:

@@ -69,7 +69,7 @@ def _leave_repository(arguments: Namespace) -> None:
             report += " The pre-commit configuration still lists devmem's hooks: remove them there."
     left = dict.fromkeys((each.agent, each.is_global) for each in connections(workspace.repository))
     if arguments.json:
-        purged, agents = arguments.purge and not arguments.dry_run, sorted(dict(left.keys()))
+        purged, agents = arguments.purge and not arguments.dry_run, sorted({x for x, _ in left})
         print_json({"hooks": removed, "purged": purged, "agents": agents})
         return
     say(report)
