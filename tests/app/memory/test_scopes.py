@@ -1,7 +1,10 @@
 """Whose a memory is, and which project it belongs to."""
 
+import sys
+
 import pytest
 
+from devmem.triggers import warming
 from tests.support.memory import TEAM, dated
 from tests.support.repo import Repo
 
@@ -116,3 +119,14 @@ def test_a_damaged_list_of_projects_loses_no_memory(devmem, project, home, tmp_p
     projects.unlink()
     again = clone_of(project, tmp_path / "again", "https://example.com/shop/socks")
     assert devmem.listed(cwd=again.path) == MINE
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs file modes")
+def test_no_index_is_open_to_other_users_whichever_was_made_first(devmem, bare_repo, home):
+    bare_repo.write({".devmemory/memory/euros.md": "Prices are whole euros\n"})
+    warming.main(str(bare_repo.path))
+
+    devmem("remember", "I like small commits", cwd=home)
+
+    folders = [home / ".devmemory/index", *home.glob(".devmemory/index/*")]
+    assert [folder.stat().st_mode & 0o077 for folder in folders] == [0, 0, 0]
