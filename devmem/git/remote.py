@@ -64,6 +64,16 @@ class Remote(Struct, frozen=True):
         options = ("--prune" if prune else "--no-prune", f"--negotiation-tip={known}")
         self._run("fetch from", [*_FETCH, *options, _ALIAS, *refspecs])
 
+    def fetch_branches(self, names: Iterable[str]) -> None:
+        """Their commits alone. No ref moves."""
+        self.fetch(names, known=f"refs/remotes/{self.name}/*")
+
+    def tracking_branches(self) -> dict[str, str]:
+        """As of the user's last fetch, by their names on the remote."""
+        prefix = f"refs/remotes/{self.name}/"
+        tips = self.repository.refs(prefix)
+        return {f"refs/heads/{ref.removeprefix(prefix)}": tip for ref, tip in tips.items()}
+
     def push(self, commit: str, ref: str) -> None:
         self._run("publish to", [*_PUSH, "--recurse-submodules=no", _ALIAS, f"{commit}:{ref}"])
 

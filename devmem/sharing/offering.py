@@ -43,17 +43,17 @@ class Offer:
 
     def expected(self) -> dict[str, str]:
         """Blobs by commit, going by the remote-tracking branches. Those may be out of date."""
-        return self._notes(self._on(self._tracking_branches().values()))
+        return self._notes(self._on(self._remote.tracking_branches().values()))
 
     def confirmed(self, refs: Mapping[str, str]) -> dict[str, str]:
         """Blobs by commit, for the commits that `refs`, the remote's own word, lead to."""
-        present, tracking = self._on(refs.values()), self._tracking_branches()
+        present, tracking = self._on(refs.values()), self._remote.tracking_branches()
         # Someone may have pushed on top of us. Only their commits can show that ours are there.
         moved = {ref: tip for ref, tip in tracking.items() if refs.get(ref, tip) != tip}
         if doubtful := self._on(moved.values()) - present:
             repository = self._remote.repository
             branches = [ref for ref in moved if reachable(repository, doubtful, [moved[ref]])]
-            self._remote.fetch(branches, known=f"refs/remotes/{self._remote.name}/*")
+            self._remote.fetch_branches(branches)
             present |= self._on([refs[ref] for ref in branches])
         return self._notes(present)
 
@@ -68,12 +68,6 @@ class Offer:
     def _on(self, tips: Collection[str]) -> set[str]:
         new = [commit for commit, (_, theirs) in self._pairs.items() if not theirs]
         return reachable(self._remote.repository, new, tips)
-
-    def _tracking_branches(self) -> dict[str, str]:
-        """By their names on the remote."""
-        prefix = f"refs/remotes/{self._remote.name}/"
-        tips = self._remote.repository.refs(prefix)
-        return {f"refs/heads/{ref.removeprefix(prefix)}": tip for ref, tip in tips.items()}
 
     def _notes(self, present: Collection[str]) -> dict[str, str]:
         """A note that the remote has may be revised, even when its branch is gone."""

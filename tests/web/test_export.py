@@ -1,5 +1,7 @@
 """The export holds only what the team already shares."""
 
+import pytest
+
 from devmem.app.workspace import open_workspace
 from devmem.records.build import SECURITY
 from devmem.store.folds import Fold
@@ -107,13 +109,15 @@ def test_a_remote_with_nothing_pushed_gives_an_empty_site(bare_repo, run, origin
     assert "socks" not in text_of(site).lower()
 
 
+@pytest.mark.parametrize("is_built_on", [False, True])
 def test_a_commit_that_was_taken_off_the_remotes_branch_is_not_exported(
-    bare_repo, run, origin, site
+    bare_repo, run, origin, site, is_built_on
 ):
     kept = bare_repo.commit("Start", {"pay.py": PAY})
     run("record", bare_repo.commit("Add planteddropped", {"gone.txt": "x"}))
     share(bare_repo, run)
-    Repo(origin).git("update-ref", "refs/heads/main", kept)
+    later = Repo(origin).git("commit-tree", "-p", kept, "-m", "Later", f"{kept}^{{tree}}")
+    Repo(origin).git("update-ref", "refs/heads/main", later if is_built_on else kept)
 
     assert "1 commit not yet on origin" in run("web", "--out", site)
     assert "planted" not in text_of(site)

@@ -32,23 +32,18 @@ def find_audience(workspace: Workspace) -> Audience:
     if ends is None:
         return _without_remote(workspace)
     remote, tags, remarks = ends[0], release_tags(repository), []
-    prefix = f"refs/remotes/{remote.name}/"
-    tracking = repository.refs(prefix)
+    tracking = remote.tracking_branches()
     try:
         with lock(workspace.place.sharing_lock):
             Exchange(workspace.place).run(*ends, "nothing")
-        refs = remote.list_refs()
+            refs = remote.list_refs()
+            # Only a branch's new commits can show which of its old ones it has kept.
+            if moved := [ref for ref, tip in tracking.items() if refs.get(ref, tip) != tip]:
+                remote.fetch_branches(moved)
+        tips = list(refs.values())
     except RemoteError as error:
-        refs = {}
+        refs, tips = {}, list(tracking.values())
         remarks.append(f"{error} The site goes by the last fetch, and names no release.")
-    else:
-        # The last fetch speaks only for a branch that has moved to a commit that we lack.
-        tracking = {
-            ref: tip
-            for ref, tip in tracking.items()
-            if (now := refs.get(f"refs/heads/{ref.removeprefix(prefix)}", tip)) != tip
-            and not repository.resolve(now)
-        }
     follow_up(workspace, _PATIENCE_SECONDS)
     pushed_tags = {
         commit: tag
@@ -56,7 +51,7 @@ def find_audience(workspace: Workspace) -> Audience:
         if commit in (refs.get(f"refs/tags/{tag[0]}"), refs.get(f"refs/tags/{tag[0]}^{{}}"))
     }
     notes = _notes_at(workspace, repository.resolve(remote.notes_ref))
-    return Audience(remote.name, [*tracking.values(), *refs.values()], pushed_tags, notes, remarks)
+    return Audience(remote.name, tips, pushed_tags, notes, remarks)
 
 
 def _without_remote(workspace: Workspace) -> Audience:
