@@ -80,6 +80,13 @@ def test_junk_and_other_languages_and_versions_are_left_out(given, landing, insi
     assert found == inside.split()
 
 
+def test_a_site_stops_at_the_limit_of_its_text(shop, monkeypatch):
+    monkeypatch.setattr(limits, "SITE_TEXT", 1)
+    site = read(HOME)
+    assert (paths(site), site.is_whole) == (["/"], False)
+    assert site.problems[0].startswith("stopped, as its text is larger than")
+
+
 def test_max_pages_cuts_the_site_short_only_if_there_are_more(shop):
     site = read(HOME, max_pages=3)
     assert (paths(site), site.is_whole) == (["/", "/a", "/b"], False)

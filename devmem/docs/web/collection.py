@@ -46,10 +46,11 @@ class Collection:
         self._gone: list[str] = []
         self._is_whole = True
         self._has_read = False
+        self._characters = 0
 
     @property
     def room(self) -> int:
-        return self.max_pages - len(self.pages)
+        return self.max_pages - len(self.pages) if self._characters < limits.SITE_TEXT else 0
 
     def known_from(self, source: str) -> list[str]:
         return self._by_source.get(page_key(source), [])
@@ -102,7 +103,10 @@ class Collection:
         self._is_whole = False
 
     def stop_at_limit(self) -> None:
-        self.cut_short(f"stopped at {counted(self.max_pages, 'page')}; --max-pages allows more")
+        if self._characters < limits.SITE_TEXT:
+            self.cut_short(f"stopped at {counted(self.max_pages, 'page')}; --max-pages allows more")
+        else:
+            self.cut_short(f"stopped, as its text is {limits.larger_than(limits.SITE_TEXT)}")
 
     def report(self, waiting: int) -> None:
         self._progress(len(self.pages), min(self.max_pages, len(self.pages) + waiting))
@@ -155,4 +159,5 @@ class Collection:
             self.stop_at_limit()
             return
         self.pages[page.url] = page
+        self._characters += page.known.characters
         self._digests.add(page.known.digest or page.url)

@@ -13,6 +13,7 @@ PAGE_BYTES = 20 * MB
 BULK_SECONDS = 120.0
 BULK_BYTES = 100 * MB
 UNPACKED_BYTES = 200 * MB
+SITE_TEXT = 200 * MB  # of all its pages together, which are held until the last has come
 ROBOTS_BYTES = 512 * 1024  # what follows is ignored, as RFC 9309 allows
 
 RETRIES = 2
