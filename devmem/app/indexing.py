@@ -95,7 +95,7 @@ def _in_processes(job: Callable[[T], T], items: Sequence[T]) -> Iterable[T]:
     processes = min(len(items), os.cpu_count() or 1, _MOST_PROCESSES)
     if processes < 2:
         return map(job, items)
-    from devmem.app.docs.processes import map_in_processes  # slow to import
+    from devmem.base.pools import map_in_processes  # slow to import
 
     return map_in_processes(job, items, processes)
 

@@ -4,15 +4,18 @@ from typing import Literal
 
 from msgspec import Struct
 
+Role = Literal["touched", "other", "external"]
+LinkState = Literal["added", "removed", "kept", "mentions"]
+
 
 class Node(Struct, frozen=True):
     name: str
     label: str
-    role: Literal["touched", "other", "external"]
+    role: Role
 
 
 class Link(Struct, frozen=True):
     source: str
     target: str
-    state: Literal["added", "removed", "kept", "mentions"]
+    state: LinkState
     label: str = ""

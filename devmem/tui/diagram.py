@@ -2,43 +2,37 @@
 
 import re
 from collections import defaultdict
-from html import unescape
 
-from devmem.base.text import printable
 from devmem.render.markdown import fence
+from devmem.render.mermaid import read_flowchart
 
-_CHART = re.compile(r"^```mermaid\nflowchart LR\n(.*?)\n```$", re.MULTILINE | re.DOTALL)
-_NODE = re.compile(r' *(n\d+)(\[|\(|\{\{)"([^"]*)"[\])}]+')
-_LINK = re.compile(r' *(n\d+) (==>|--x|-->|-\.->)(?:\|"([^"]*)"\|)? (n\d+)')
-_SHAPES = {"[": "■", "(": "□", "{{": "◇"}
+_CHART = re.compile(r"^```mermaid\n(.*?)\n```$", re.MULTILINE | re.DOTALL)
+_SHAPES = {"touched": "■", "other": "□", "external": "◇"}
 _ARROWS = {
-    "-->": ("──▶", ""),
-    "==>": ("━━▶", "new import"),
-    "--x": ("──×", "dropped import"),
-    "-.->": ("╌╌▶", ""),
+    "kept": ("──▶", ""),
+    "added": ("━━▶", "new import"),
+    "removed": ("──×", "dropped import"),
+    "mentions": ("╌╌▶", ""),
 }
 _LEGEND = "■ touched  □ untouched  ◇ outside package"
 
 
 def with_diagrams_drawn(markdown: str) -> str:
     """A chart that devmem did not write stays as it is."""
-    return _CHART.sub(lambda chart: _drawn(chart[1].split("\n")) or chart[0], markdown)
+    return _CHART.sub(lambda chart: _drawn(chart[1]) or chart[0], markdown)
 
 
-def _drawn(lines: list[str]) -> str | None:
-    names: dict[str, str] = {}
+def _drawn(source: str) -> str | None:
+    if (chart := read_flowchart(source)) is None:
+        return None
+    nodes, links = chart
+    names = {node.name: f"{_SHAPES[node.role]} {node.label}" for node in nodes}
     targets = defaultdict(list)
-    for line in lines:
-        if node := _NODE.fullmatch(line):
-            names[node[1]] = f"{_SHAPES[node[2]]} {_unescaped(node[3])}"
-        elif (link := _LINK.fullmatch(line)) and {link[1], link[4]} <= names.keys():
-            arrow, meaning = _ARROWS[link[2]]
-            label = _unescaped(link[3] or "")
-            note = f"names {label}".strip() if link[2] == "-.->" else label or meaning
-            targets[link[1]].append((link[4], arrow, note and f"  ({note})"))
-        else:
-            return None
-    reached = {target for links in targets.values() for target, _, _ in links}
+    for link in links:
+        arrow, meaning = _ARROWS[link.state]
+        note = f"names {link.label}".strip() if link.state == "mentions" else link.label or meaning
+        targets[link.source].append((link.target, arrow, note and f"  ({note})"))
+    reached = {link.target for link in links}
     drawing = []
     for name in (each for each in names if each in targets or each not in reached):
         drawing.append(names[name])
@@ -46,7 +40,3 @@ def _drawn(lines: list[str]) -> str | None:
             corner = "╰" if number == len(targets[name]) else "├"
             drawing.append(f"{corner}{arrow} {names[target]}{note}")
     return fence("\n".join([*drawing, "", _LEGEND]))
-
-
-def _unescaped(label: str) -> str:
-    return printable(unescape(re.sub(r"#\d{1,7};", r"&\g<0>", label)))

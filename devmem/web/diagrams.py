@@ -2,22 +2,19 @@
 
 import re
 from functools import lru_cache
-from html import unescape
 from math import ceil
 from xml.etree.ElementTree import Element, fromstring
 
 import mmdr
 from msgspec import Struct
+from msgspec.structs import replace
 
-from devmem.base.text import one_line
+from devmem.render.mermaid import flowchart, read_flowchart
 
 _SETTINGS = (
     '%%{init: {"theme": "base", "look": "classic", "htmlLabels": false, "flowchart": '
     '{"nodeSpacing": 18, "rankSpacing": 28, "padding": 8, "wrappingWidth": 2000}}}%%\n'
 )
-# As render/mermaid.py writes them, with the labels taken out.
-_LINE = re.compile(r'n\d+(?:\[""\]|\(""\)|\{\{""\}\}| (?:==>|--x|-->|-\.->)(?:\|""\|)? n\d+)')
-_LABEL = re.compile(r'"([^"\n]*)"')
 _NUMBER = re.compile(r"-?\d+(?:\.\d+)?(?:e-?\d+)?")
 _MOST_LINES, _COLUMN_PIXELS = 150, 880
 _DIGITS_A_LETTER = 0.84
@@ -46,19 +43,20 @@ class Diagram(Struct, frozen=True):
 @lru_cache(16)  # a page and its two images
 def lay_out(source: str) -> Diagram | None:
     """None for what devmem did not write, or would take long. That stays text."""
-    first, *lines = (line.strip() for line in _LABEL.sub('""', source).strip().split("\n"))
-    is_ours = first == "flowchart LR" and all(map(_LINE.fullmatch, lines))
-    if not is_ours or not 0 < len(lines) <= _MOST_LINES:
+    nodes, links = read_flowchart(source) or ([], [])
+    if not 0 < len(nodes) + len(links) <= _MOST_LINES:
         return None
     labels: list[str] = []
 
-    def stand_in(label: re.Match[str]) -> str:
+    def stand_in(label: str) -> str:
         """Its number, as wide as the label will be in a monospace font."""
-        labels.append(one_line(unescape(re.sub(r"#\d{1,7};", r"&\g<0>", label[1])), 80))
-        return f'"{len(labels):0{ceil(len(labels[-1]) * _DIGITS_A_LETTER)}}"'
+        labels.append(label)
+        return f"{len(labels):0{ceil(len(label) * _DIGITS_A_LETTER)}}"
 
+    nodes = [replace(each, label=stand_in(each.label)) for each in nodes]
+    links = [replace(each, label=each.label and stand_in(each.label)) for each in links]
     try:
-        svg = _narrow_svg(_LABEL.sub(stand_in, source))
+        svg = _narrow_svg(flowchart(nodes, links))
     except ValueError:
         return None
     boxes = [

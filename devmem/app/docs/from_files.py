@@ -105,7 +105,7 @@ def _read_all(files: Sequence[_Changed]) -> Iterator[_Result]:
     if processes < 2 and not any(each.file.suffix.lower() == ".pdf" for each in files):
         yield from map(read, files)
         return
-    from devmem.app.docs.processes import map_in_processes  # slow to import
+    from devmem.base.pools import map_in_processes  # slow to import
 
     done = 0
     while done < len(files):

@@ -25,7 +25,7 @@ class SecurityTab(Tab[Item]):
     hint = "Filter findings"
 
     def expire(self) -> None:
-        self.kept = cache(lambda: asdict(consult(self.space, audit)))
+        self.kept = cache(lambda: asdict(consult(self.space, audit, refreshed=False)))
 
     def count(self) -> int:
         return len(self.kept()["secrets"])

@@ -6,12 +6,12 @@ import sys
 
 import pytest
 
-from devmem.app.docs.processes import map_in_processes
 from devmem.base.errors import DevmemError
+from devmem.base.pools import map_in_processes
 
 KILLED = """
 import os
-from devmem.app.docs.processes import map_in_processes
+from devmem.base.pools import map_in_processes
 for _ in map_in_processes(abs, range(9), 2):
     os._exit(9)
 """
