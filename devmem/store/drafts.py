@@ -42,6 +42,10 @@ class Draft(Struct):
     taken_by: str = ""
     """The last commit that took some."""
 
+    @property
+    def is_absorbed(self) -> bool:
+        return bool(self.taken_by) and not self.open
+
 
 class Seen(Struct, frozen=True, array_like=True):
     """An uncommitted file when it was last recorded."""
@@ -79,7 +83,7 @@ class Drafts:
         yield kept
         if msgspec.json.encode(kept) != before:
             dump(self._list, kept, durable=True, mode=0o600)
-            wanted = {each.id for each in kept.drafts if each.open or not each.taken_by}
+            wanted = {each.id for each in kept.drafts if not each.is_absorbed}
             for file in self._folder.glob("builds/*.json"):
                 if file.stem not in wanted:
                     file.unlink()

@@ -312,3 +312,53 @@ def test_a_file_in_lfs_is_listed_and_is_not_taken_for_another(devmem, repo):
     repo.write({"logo.psd": None, "chart.psd": b"c\0d"})
 
     assert prompt_of(devmem, repo) is None
+
+
+def test_an_overwritten_picture_does_not_come_back_with_each_edit(devmem, repo):
+    for version in (b"1\0", b"2\0"):
+        repo.write({"logo.png": version})
+        devmem("record")
+    repo.commit("Add a logo")
+
+    repo.write({"logo.png": b"3\0"})
+    devmem("record")
+
+    assert listed(devmem) == [(3, True), (2, False)]
+
+
+@pytest.fixture
+def linked(repo, devmem, tmp_path):
+    """Another work tree, with a draft."""
+    other = Repo(tmp_path / "linked")
+    repo.git("worktree", "add", "-q", str(other.path))
+    other.write({"cart.py": CART})
+    devmem("record", "-p", "Sell in Zanzibar", cwd=other.path)
+    return other
+
+
+def test_a_draft_is_withdrawn_from_the_views_of_its_own_work_tree(devmem, repo, linked):
+    devmem("redact", 1, "--yes")
+
+    assert not holders("Zanzibar", repo.path, linked.path)
+
+
+def test_the_copies_of_a_removed_work_tree_go(devmem, repo, linked):
+    blob = linked.git("hash-object", "cart.py")
+    copy = repo.path / ".git/devmem/drafts/objects" / blob[:2] / blob[2:]
+    devmem("record")
+    assert copy.exists()
+
+    repo.git("worktree", "remove", "--force", str(linked.path))
+    devmem("record")
+
+    assert not copy.exists()
+
+
+def test_a_work_tree_that_git_cannot_open_stops_no_withdrawal(devmem, repo, linked):
+    repo.write({"tax.py": TAX})
+    devmem("record", "-p", "Tax in Timbuktu")
+    linked.write({".git": f"gitdir: {repo.path}-moved/.git/worktrees/linked\n"})
+
+    devmem("redact", 2, "--yes")
+
+    assert not holders("Timbuktu", repo.path)

@@ -61,7 +61,8 @@ def test_it_needs_a_yes_and_a_dry_run_changes_nothing(team):
     before = first.git("rev-parse", NOTES)
 
     assert "--yes" in first.devmem("redact", commit, status=2).stderr
-    assert "Would withdraw" in first.devmem("redact", "1", "--dry-run").stdout
+    said = first.devmem("redact", "1", "--dry-run").stdout
+    assert "Would withdraw" in said and "never will" not in said
     assert "not a commit" in first.devmem("redact", "nonesuch", "--yes", status=1).stderr
 
     assert first.git("rev-parse", NOTES) == before

@@ -14,18 +14,14 @@ from devmem.git.objects import Objects
 from devmem.git.scratch import Scratch
 from devmem.git.uncommitted import uncommitted_paths
 from devmem.records.build import Build
-from devmem.store.drafts import Draft, Marks
+from devmem.store.drafts import Draft, Marks, Work
 from devmem.store.queue import edit_queue, read_queue
 
 
 def current_drafts(workspace: Workspace) -> list[Draft]:
     """Newest first. Work that is stashed or undone is not shown, and may yet come back."""
-    key = workspace.views.key
-    drafts = [
-        each
-        for each in workspace.drafts.read().drafts
-        if each.work_tree == key and (each.open or not each.taken_by)
-    ]
+    key, kept = workspace.views.key, workspace.drafts.read()
+    drafts = [each for each in kept.drafts if each.work_tree == key and not each.is_absorbed]
     if not drafts:
         return []
     changed, current = uncommitted_paths(workspace.repository), list[Draft]()
@@ -37,10 +33,16 @@ def current_drafts(workspace: Workspace) -> list[Draft]:
             before = objects.read(blob, LARGEST_TEXT) if blob else None
             return marks_of(before or b"", _start_of(workspace.repository.root / path))
 
+        def is_on_disk(path: str, work: Work) -> bool:
+            if work.marks != Marks():
+                return is_most_of(common(work.marks, now(path)), work.marks)
+            # With nothing to be known by, it stands until another version is drafted.
+            last = kept.seen.get(key, {}).get(path)
+            return last is None or work.blob == (last.entry.blob if last.entry else "")
+
         for draft in drafts:
-            files = {path: work.marks for path, work in draft.open.items() if path in changed}
             is_there = any(
-                x == Marks() or is_most_of(common(x, now(path)), x) for path, x in files.items()
+                path in changed and is_on_disk(path, x) for path, x in draft.open.items()
             )
             # One that only undoes earlier work has nothing to commit, and stands while that does.
             if is_there or (current and not draft.open):

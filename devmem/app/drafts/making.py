@@ -33,6 +33,7 @@ from devmem.render.prompt import with_prompt
 from devmem.store.drafts import Draft, DraftList, Work
 from devmem.store.numbers import assign_numbers, read_numbers
 from devmem.store.queue import ModelJob, edit_queue
+from devmem.store.view_folder import ViewFolder
 
 Asker = Literal["user", "agent", "watcher"]
 MOST_DRAFTS = 300
@@ -82,6 +83,8 @@ def record_draft(
         if prompt and not gathered.is_clean:
             drafted = _give_prompt(workspace, drafted, asker, prompt)
         with lock(workspace.place.builds_lock), workspace.drafts.edit() as kept:
+            keys = _work_tree_keys(workspace.repository)  # a removed one's copies go
+            kept.seen = {key: seen for key, seen in kept.seen.items() if key in keys}
             kept.seen[workspace.views.key] = gathered.seen
             _drop_oldest(kept)
         prune_copies(workspace)
@@ -187,6 +190,11 @@ def _queue(workspace: Workspace, commit: RawCommit) -> None:
         waiting = sorted((j.draft.date, key) for key, j in queue.to_enrich.items() if j.draft)
         for _, identity in waiting[:-_MOST_WAITING]:
             del queue.to_enrich[identity]
+
+
+def _work_tree_keys(repository: Repository) -> set[str]:
+    root, common_dir = repository.root, repository.common_dir
+    return {ViewFolder(Repository(root, x, common_dir)).key for x in repository.heads().values()}
 
 
 def _drop_oldest(kept: DraftList) -> None:

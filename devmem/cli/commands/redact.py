@@ -11,8 +11,8 @@ from textwrap import indent
 
 from devmem.app.catch_up import catch_up
 from devmem.app.drafts.listing import discard
+from devmem.app.forgetting import refresh_every_work_tree
 from devmem.app.showing import find_commit
-from devmem.app.views import refresh_views
 from devmem.app.withdrawing import Withdrawal, plan_withdrawal, withdraw
 from devmem.app.workspace import Workspace, open_workspace
 from devmem.base.errors import DevmemError
@@ -53,7 +53,7 @@ def run(arguments: Namespace) -> None:
         return
     verb = "Would withdraw" if arguments.dry_run else "Withdrew"
     say(f"The build of {commit[:7]} is withdrawn already." if plan.is_done else f"{verb} {what}.")
-    _say_what_stays(plan)
+    _say_what_stays(plan, is_withdrawn=plan.is_done or not arguments.dry_run)
 
 
 def _discard(workspace: Workspace, draft: Draft, arguments: Namespace) -> None:
@@ -65,14 +65,14 @@ def _discard(workspace: Workspace, draft: Draft, arguments: Namespace) -> None:
     if not arguments.dry_run:
         require_consent(arguments.yes, f"withdraw {what}, for good")
         discard(workspace, draft.id)
-        refresh_views(workspace)
+        refresh_every_work_tree(workspace)
     if arguments.json:
         print_json({"commit": None, "withdrawn": not arguments.dry_run})
     else:
         say(f"{'Would withdraw' if arguments.dry_run else 'Withdrew'} {what}.")
 
 
-def _say_what_stays(plan: Withdrawal) -> None:
+def _say_what_stays(plan: Withdrawal, *, is_withdrawn: bool) -> None:
     if plan.same_prompt:
         say(f"Its prompt is also in {_short(plan.same_prompt)}. Redact each to withdraw that too.")
     say("The commit keeps its message and its diff. If they hold a secret, replace the secret.")
@@ -87,7 +87,8 @@ def _say_what_stays(plan: Withdrawal) -> None:
         say(indent(command, "    "))
         say("\nThe host keeps the old objects until it collects garbage, and so does each clone.")
     elif plan.remote:
-        say(f"As of the last sync, {plan.remote} did not have the build. Now it never will.")
+        never = " Now it never will." if is_withdrawn else ""
+        say(f"As of the last sync, {plan.remote} did not have the build.{never}")
 
 
 def _purge_command(plan: Withdrawal) -> str | None:
