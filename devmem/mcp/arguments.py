@@ -10,6 +10,7 @@ from devmem.app.memory.space import Space, open_space
 from devmem.app.workspace import Workspace, open_workspace
 from devmem.records.memory import MemoryScope
 
+OUTSIDE = "Outside a repository there is only global memory. Give one's path as `project`."
 Project = Annotated[
     str, Field(description="Absolute path of the repository, if not where the server started.")
 ]

@@ -12,6 +12,7 @@ from devmem.app.why.explaining import explain
 from devmem.base.text import counted, one_line
 from devmem.mcp.answers import listing
 from devmem.mcp.arguments import (
+    OUTSIDE,
     History,
     Limit,
     Offset,
@@ -26,7 +27,6 @@ from devmem.records.memory import Shown
 from devmem.search.terms import terms
 
 _MOST_RESULTS = 200
-_OUTSIDE = "Only global memory was searched. For a repository, give its path as `project`."
 
 
 def search(
@@ -61,7 +61,7 @@ def search(
     if expand_relations and entries:
         links = consult(space, lambda library: relations_of(library, entries))
         blocks += [link_block(each) for each in links if each.relation.status != "dismiss"]
-    remarks = [*[_OUTSIDE] * is_outside, *found.remarks, *found.problems]
+    remarks = [*[OUTSIDE] * is_outside, *found.remarks, *found.problems]
     if limit > _MOST_RESULTS == len(found.results):
         remarks.insert(0, f"A search stops at {_MOST_RESULTS} results. Narrow it to see others.")
     return listing(blocks, f"No {found.searched} matches.", remarks, offset=offset)

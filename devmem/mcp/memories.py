@@ -10,6 +10,7 @@ from devmem.app.memory.space import Space
 from devmem.base.errors import DevmemError
 from devmem.mcp.answers import answer, document, listing
 from devmem.mcp.arguments import (
+    OUTSIDE,
     Confirm,
     History,
     Key,
@@ -46,9 +47,10 @@ def memories(
 ) -> str:
     """List the team's, this project's and the user's global memories, by key."""
     wanted, kind = Wanted(scope, history=include_history), None if include_history else "memory"
-    found = library.consult(space_of(project), lambda x: list_entries(x, wanted, query, kind))
+    space = space_of(project)
+    found = library.consult(space, lambda each: list_entries(each, wanted, query, kind))
     hidden = [f"{found.hidden:,} superseded or expired; include_history lists them."]
-    remarks = hidden * bool(found.hidden) + found.problems
+    remarks = _outside(space, scope) + hidden * bool(found.hidden) + found.problems
     own = [each for each in found.shown if each.entry.kind != "atom"]
     return listing(own, "No memories.", remarks, offset=offset, limit=limit, as_block=memory_block)
 
@@ -77,7 +79,9 @@ def remember(
     done = remembering.remember(space, wish, spares_team=True)
     is_teams = done.shown.entry.memory.scope == "team"
     outcome = "The team has it already" if is_teams else done.action.capitalize()
-    return answer([f"{outcome}:\n{memory_block(done.shown)}"], done.remarks)
+    return answer(
+        [f"{outcome}:\n{memory_block(done.shown)}"], [*_outside(space, scope), *done.remarks]
+    )
 
 
 def forget(key: Key, scope: Scope = None, confirm: Confirm = False, project: Project = "") -> str:
@@ -113,6 +117,11 @@ def promote(
     if not confirm:
         return answer([f"Would give to the team:\n{memory_block(promoted)}", PREVIEW])
     return answer([f"Promoted:\n{memory_block(promoted)}", "Committing its file shares it."])
+
+
+def _outside(space: Space, scope: str | None) -> list[str]:
+    """A desktop client starts the server anywhere, and its agent may not know that."""
+    return [] if space.repository or scope == "global" else [OUTSIDE]
 
 
 def _under(space: Space, key: str, scope: MemoryScope | None) -> list[Shown]:

@@ -38,7 +38,9 @@ def tools_say_what_they_change(agent):
 
 def outside_a_repository_memory_is_global(agent):
     assert "No memory matches" in agent.call("search", query="tabs")
-    assert "[devmem global/tabs]" in agent.call("remember", text="I like tabs", key="tabs")
+    said = agent.call("remember", text="I like tabs", key="tabs")
+    assert "[devmem global/tabs]" in said and "only global memory" in said
+    assert "only global memory" in agent.call("memories")
     assert "> I like tabs" in agent.call("search", query="tabs")
     assert "Give `project`" in agent.call("why", target="shop.py", fails=True)
     assert "nowhere" in agent.call("memories", project="nowhere", fails=True)
