@@ -17,6 +17,7 @@ from devmem.records.own_output import BLOCK_START
 from devmem.store.hook_faults import note_fault
 from tests.support.repo import Repo
 
+NOT_INSTALLED = "devmem is not installed in this repository.\n  Run `devmem install`.\n"
 BOTH = "--hooks --capture-hooks"
 GEMINI, LOCAL = ".gemini/settings.json", ".claude/settings.local.json"
 THEIRS = {
@@ -280,7 +281,7 @@ def test_doctor_names_what_keeps_agents_from_devmem(bare_repo, home, devmem, mon
 
     assert "Updated" in devmem("mcp install codex")
     bare_repo.write({GEMINI: None})
-    assert "All is well" in devmem("doctor --fix")
+    assert devmem("doctor --fix", status=1) == NOT_INSTALLED
 
 
 def test_doctor_names_a_faulty_index_before_it_is_replaced(bare_repo, home, devmem, monkeypatch):
@@ -301,7 +302,7 @@ def test_doctor_names_a_faulty_index_before_it_is_replaced(bare_repo, home, devm
     assert history.read_bytes().startswith(b"junk")
 
     memory.write_bytes(b"junk" * 2000)
-    assert "All is well" in devmem("doctor --fix")
+    assert devmem("doctor --fix", status=1) == NOT_INSTALLED
 
 
 def test_comments_are_refused_where_the_client_would_pass_over_the_file(devmem, project):
