@@ -45,7 +45,9 @@ def list_settings(workspace: Workspace | None, scope: Scope | None) -> list[Sett
     """Those in force, or those that one scope sets."""
     layers = read_layers(workspace)
     if scope:
-        return [Setting(name, value, (scope,)) for name, value in layers[scope].items()]
+        return [
+            Setting(name, value, (scope,)) for name, value in layers[scope].items() if name in KEYS
+        ]
     settings = combine(layers)
     return [
         Setting(name, getattr(settings, name), tuple(s for s in SCOPES if name in layers[s]))
@@ -83,12 +85,15 @@ def change_settings(
             catch_up(workspace)
         if scope == "team":
             workspace.views.prepare()
+    _bind_keys(workspace)
     folder = workspace.place.dir if workspace and scope != "global" else home()
     folder.mkdir(parents=True, exist_ok=True)
     with lock(folder / "config.lock"):
         entries = read_object(file)
         globs, dropped = _globs(entries), []
-        if "provider" in (*values, *map(normalise, unset)):
+        inherits = scope == "repository" and not entries.get("provider")
+        is_rekeyed = inherits and not values.keys().isdisjoint(CONNECTION_KEYS)
+        if is_rekeyed or "provider" in (*values, *map(normalise, unset)):
             dropped = _switch_provider(entries, scope, values.get("provider"))
         entries |= _program_of(str(values.get("provider")), entries.get("program"))
         for name in unset:
@@ -96,12 +101,29 @@ def change_settings(
             entries.pop(normalise(name) if normalise(name) in entries else known_key(name), None)
         # In a file, null means unset, so that no slip can lift the limit on calls.
         entries |= {n: spelled(n, v) if v is None else v for n, v in values.items()}
-        text = json.dumps(entries, indent=2, ensure_ascii=False) + "\n"
-        write_atomic(file, text, mode=0o666 if scope == "team" else 0o600, durable=True)
+        _write(file, entries, scope)
+    _bind_keys(workspace)
     if workspace and workspace.place.queue.exists():
         _resume(Workspace(workspace.repository))
     lifted = tuple(glob for glob in globs if glob not in _globs(entries))
     return Changed(file, dict(values), tuple(x for x in dropped if x not in values), lifted)
+
+
+def _write(file: Path, entries: Mapping[str, Any], scope: Scope) -> None:
+    text = json.dumps(entries, indent=2, ensure_ascii=False) + "\n"
+    write_atomic(file, text, mode=0o666 if scope == "team" else 0o600, durable=True)
+
+
+def _bind_keys(workspace: Workspace | None) -> None:
+    """A repository's key for the global provider must not follow when that one changes."""
+    if not (workspace and workspace.place.config.exists()):
+        return
+    # A file that is broken or read-only is no reason to refuse a change to another.
+    with suppress(DevmemError, OSError), lock(workspace.place.dir / "config.lock"):
+        entries, inherited = read_object(workspace.place.config), _inherited_provider("repository")
+        is_bound = entries.get("provider") or entries.get(LAST_PROVIDER)
+        if inherited != "none" and not is_bound and any(map(entries.get, CONNECTION_KEYS)):
+            _write(workspace.place.config, entries | {LAST_PROVIDER: inherited}, "repository")
 
 
 def _inherited_provider(scope: Scope) -> str:

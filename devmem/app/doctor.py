@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from devmem.app.catch_up import recording_turn
 from devmem.app.connecting import PARTS, command_for, connections
-from devmem.app.doctor_indexes import damaged_docs, delete_index, faulty_indexes
+from devmem.app.doctor_indexes import damaged_docs, faulty_indexes
 from devmem.app.installing import attach_and_catch_up, git_hooks
 from devmem.app.status import errors_in, unrecorded_commits
 from devmem.app.waiting import wait
@@ -24,6 +24,7 @@ from devmem.base.text import counted
 from devmem.git.repository import NoRepositoryError, Repository, discover, is_rebasing
 from devmem.integrations.git_hooks import GitHooks, HookState
 from devmem.integrations.wiring.lines import Addition
+from devmem.search.database import delete_index
 from devmem.store.catalog import read_catalog
 from devmem.store.hook_faults import clear_faults, read_faults
 from devmem.store.inbox import read_inbox
@@ -160,8 +161,7 @@ def _missing_hooks(hooks: GitHooks, missing: list[HookState], is_installed: bool
 
 
 def _can_run_worker(python: str) -> bool:
-    """A worker that gets this far reports any later failure itself."""
-    command = [python, *PYTHON_FLAGS, "-c", "import devmem.triggers.lanes, devmem.app.failures"]
+    command = [python, *PYTHON_FLAGS, "-c", "import devmem.app.recording"]
     return subprocess.run(command, capture_output=True).returncode == 0
 
 

@@ -41,11 +41,6 @@ def damaged_docs(workspace: Workspace) -> list[str]:
     return backend.problems()
 
 
-def delete_index(index: Path) -> None:
-    for suffix in ("", "-wal", "-shm"):
-        index.with_name(index.name + suffix).unlink(missing_ok=True)
-
-
 def _fault(index: Path) -> str | None:
     try:
         with closing(sqlite3.connect(index, _PATIENCE_SECONDS, isolation_level=None)) as connection:

@@ -32,6 +32,7 @@ class Outcome(Struct, frozen=True):
     sources: tuple[str, ...] = ()
     """The commits that it was made from, with or without a build."""
     drafts: Sequence[Taken] = ()
+    is_withdrawn: bool = False
     former_prompt: str = ""
     """That of the build which this one revises."""
 

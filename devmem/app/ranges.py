@@ -28,7 +28,8 @@ class Recorded(Struct, frozen=True):
     written: bool
     """False if its build was there already."""
     awaiting_model: bool
-    replaced_prompt: str = ""
+    replaced_prompt: str
+    withdrawn: bool
 
 
 def record_range(
@@ -55,6 +56,7 @@ def record_range(
             each.build is not None,
             each.wants_model,
             each.former_prompt if prompt not in ("", each.former_prompt) else "",
+            each.is_withdrawn,
         )
         for each in outcomes
     ]

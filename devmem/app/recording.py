@@ -66,7 +66,7 @@ def record_chosen(
         data = stored.data if stored else None
         is_new_prompt = bool(prompt and (data is None or prompt != data.prompt))
         if data and data.withdrawn:
-            return Outcome(commit.id)
+            return Outcome(commit.id, is_withdrawn=True)
         if data and data.derived_from and not (force or is_new_prompt):
             return Outcome(commit.id)
         if stored and data and data.author != STATIC and not (force or data.derived_from):

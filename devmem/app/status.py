@@ -24,6 +24,7 @@ from devmem.providers.catalog import PROVIDERS
 from devmem.providers.exchange import ProviderError
 from devmem.providers.urls import origin
 from devmem.search.history.querying import progress
+from devmem.store.catalog import read_catalog
 from devmem.store.inbox import read_inbox
 from devmem.store.queue import Queue, read_queue
 from devmem.store.usage import Spent
@@ -73,7 +74,7 @@ def read_status(workspace: Workspace) -> Status:
         installed=workspace.place.installation.exists(),
         hooks=all(each.state == "attached" for each in states),
         hook_states=states,
-        builds=len(noted),
+        builds=len(noted) - _withdrawn(workspace),
         provider=settings.provider,
         model=model,
         server=server,
@@ -92,6 +93,13 @@ def read_status(workspace: Workspace) -> Status:
         drafts=len(current_drafts(workspace)),
         watcher=watcher_status(workspace),
     )
+
+
+def _withdrawn(workspace: Workspace) -> int:
+    if not workspace.place.erasure.exists():  # as in most clones, which need not read every note
+        return 0
+    cards = read_catalog(workspace.repository, workspace.place).cards
+    return sum(bool(card.data and card.data.withdrawn) for card in cards.values())
 
 
 def unrecorded_commits(workspace: Workspace, queue: Queue, noted: Iterable[str]) -> set[str]:

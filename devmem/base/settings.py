@@ -12,7 +12,7 @@ from devmem.base.setting_keys import KEYS, Scope, Value, nearest_key, normalise,
 
 TEAM_FILE = ".devmemory/team.json"
 CONNECTION_KEYS = ("model", "base_url", "api_key", "program")
-# Which provider a file's connection keys were set for, remembered while the provider is `none`.
+# Which provider a file's connection keys were set for, while the file itself names none.
 LAST_PROVIDER = "last_provider"
 
 Layer = Mapping[str, Value]
@@ -69,10 +69,13 @@ def read_object(path: Path) -> dict[str, Any]:
 
 
 def check_layer(entries: Mapping[str, Any], scope: Scope, source: object) -> Layer:
-    layer = {}
+    layer: dict[str, Value] = {}
     for name, raw in entries.items():
         key = KEYS.get(name)
-        if name == LAST_PROVIDER or raw is None:
+        if raw is None:
+            continue
+        if name == LAST_PROVIDER:
+            layer[name] = str(raw)
             continue
         # A teammate's newer devmem may know more keys. But passing over a misspelt `exclude`
         # would leak what it was meant to hide.
@@ -89,12 +92,13 @@ def check_layer(entries: Mapping[str, Any], scope: Scope, source: object) -> Lay
 
 def combine(layers: Mapping[Scope, Layer]) -> Settings:
     everywhere, here, team = layers["global"], layers["repository"], layers["team"]
-    values: dict[str, Any] = {**everywhere, **here}
-    inherited = everywhere.get("provider")
-    if inherited and inherited != values["provider"]:
+    provider = here.get("provider") or everywhere.get("provider")
+    values: dict[str, Any] = {}
+    for layer in (everywhere, here):
         # One provider's key must not travel to another.
-        for name in set(CONNECTION_KEYS) - set(here):
-            values.pop(name, None)
+        owner = layer.get("provider") or layer.get(LAST_PROVIDER) or provider
+        unfit = (LAST_PROVIDER, *(CONNECTION_KEYS if provider and owner != provider else ()))
+        values |= {name: value for name, value in layer.items() if name not in unfit}
     values["exclude"] = tuple(
         dict.fromkeys(glob for layer in layers.values() for glob in globs_of(layer))
     )

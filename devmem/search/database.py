@@ -29,11 +29,15 @@ def with_index(path: Path, schema: str, basis: str, job: Callable[[sqlite3.Conne
         except sqlite3.DatabaseError as error:
             if error.sqlite_errorcode & 255 not in _DAMAGE:
                 raise
-        for suffix in ("", "-wal", "-shm"):
-            path.with_name(path.name + suffix).unlink(missing_ok=True)
+        delete_index(path)
         return _run(path, schema, basis, job)
     except sqlite3.DatabaseError as error:
         raise _unusable(path, error) from error
+
+
+def delete_index(path: Path) -> None:
+    for suffix in ("", "-wal", "-shm"):
+        path.with_name(path.name + suffix).unlink(missing_ok=True)
 
 
 def read_index(path: Path, basis: str, job: Callable[[sqlite3.Connection], T]) -> T | None:

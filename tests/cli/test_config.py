@@ -156,6 +156,20 @@ def test_a_key_does_not_pass_to_another_provider_through_the_other_scope(devmem,
     assert "Forgot the previous provider's api_key" in said
 
 
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_repositorys_key_does_not_follow_the_global_provider(devmem, tmp_path_factory, order):
+    for step in ["set --global provider openai", "set api_key dummy"][::order]:
+        devmem("config", *step.split())
+
+    def key_with(provider):
+        devmem("config", "set", "--global", "provider", provider, cwd=tmp_path_factory.mktemp("x"))
+        return devmem.json("config", "get", "api_key")["api_key"]
+
+    assert (key_with("groq"), key_with("openai"), key_with("groq")) == ("", "dummy", "")
+    devmem("config", "set", "api_key", "another")
+    assert (key_with("groq"), key_with("openai")) == ("another", "")
+
+
 def test_a_key_stays_while_its_provider_does(devmem):
     devmem("config", "set", "--global", "provider", "openai")
     devmem("config", "set", "api_key", "dummy")

@@ -80,9 +80,10 @@ def test_a_withdrawal_beats_a_later_revision_and_is_never_rebuilt(team):
     assert first.devmem("sync").stdout == "Withdrew 1 build from origin.\n"
     second.configure(share=True)
     second.devmem("sync")
-    second.devmem("record", "--force", commit)
+    assert "withdrawn for good" in second.devmem("record", "--force", commit).stdout
 
     assert is_withdrawn(second, commit)
+    assert second.json("status")["builds"] == len(second.json("log")["builds"])
     assert PRIVATE not in every_object(team.remote)
 
 

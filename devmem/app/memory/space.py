@@ -1,7 +1,9 @@
 """What every memory use case starts from: the folders of the three scopes, as seen from here."""
 
 import os
+import time
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
@@ -16,6 +18,7 @@ from devmem.store.projects import Projects
 
 TEAM_FOLDER = ".devmemory/memory"
 LARGEST_MEMORY_FILE = 512 << 10
+_KEPT_SECONDS = 30 * 86_400
 
 
 class Space:
@@ -44,6 +47,8 @@ class Space:
     def prepare_cache(self) -> bool:
         """False where it cannot be written, as in an agent's sandbox."""
         try:
+            if not self.cache.exists():
+                _clear_out(self.cache.parent)
             for folder in (self.cache.parent, self.cache):
                 folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             (self.cache / "used").touch()  # some sandboxes show only when a write is tried
@@ -117,6 +122,16 @@ class Space:
     def _landmarks(self) -> list[tuple[str, str]]:
         folders = ((self.root, ""), (Path.home(), "~/"))
         return [(f"{folder}{os.sep}", name) for folder, name in folders if folder]
+
+
+def _clear_out(indexes: Path) -> None:
+    """Work trees come and go, and nothing tells us of that."""
+    from shutil import rmtree  # slow to import, and needed once for each
+
+    for mark in indexes.glob("*/used"):
+        with suppress(OSError):
+            if time.time() - mark.stat().st_mtime > _KEPT_SECONDS:
+                rmtree(mark.parent)
 
 
 def open_space(project: Path | None = None) -> Space:

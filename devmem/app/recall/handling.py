@@ -12,9 +12,9 @@ from devmem.records.agent_event import AgentEvent
 from devmem.records.own_output import BRIEFING_LEAD
 from devmem.search.database import read_index
 from devmem.search.history.schema import VERSION
-from devmem.store.conversations import Conversation
 from devmem.store.hook_faults import note_fault
 from devmem.store.place import Place
+from devmem.store.told import Told
 
 MOST_RESULTS, MOST_CHARACTERS = 3, 2000
 _START_TOKENS, _START_MEMORIES = 500, 5
@@ -23,19 +23,19 @@ _START = "start"
 
 
 def recall(event: AgentEvent) -> str:
-    conversation = Conversation(event.agent, event.session and event.session + event.subagent)
+    told = Told(event.agent, event.session and event.session + event.subagent)
     if _has_lost_its_context(event):
-        conversation.reset()
+        told.reset()
     if event.moment not in ("start", "prompt", "after_tool"):
         return ""
     space = space_at(Path(event.cwd))
     if event.moment == "start":
-        conversation.clear_out_old_ones()
-        return _at_start(space, conversation)
+        told.clear_out_old_ones()
+        return _at_start(space, told)
     lines, room = list[str](), MOST_CHARACTERS - len(BRIEFING_LEAD)
     for reminder in _reminders(space, event):
         fits = len(lines) < MOST_RESULTS and len(reminder.line) < room
-        if fits and conversation.tell(reminder.name):
+        if fits and told.tell(reminder.name):
             lines.append(reminder.line)
             room -= len(reminder.line) + 1
     return "\n".join([BRIEFING_LEAD, *lines]) if lines else ""
@@ -47,15 +47,15 @@ def _has_lost_its_context(event: AgentEvent) -> bool:
     return is_compacting or (event.moment == "start" and event.source in ("compact", "clear"))
 
 
-def _at_start(space: Space, conversation: Conversation) -> str:
+def _at_start(space: Space, told: Told) -> str:
     has_history = space.repository and Place(space.repository.common_dir).history_index.exists()
-    if not (has_history or space.has_anything()) or conversation.has_heard(_START):
+    if not (has_history or space.has_anything()) or told.has_heard(_START):
         return ""
     from devmem.app.memory.priming import prime  # a prompt has no use for it
 
     briefing = consult(space, lambda library: prime(library, _START_TOKENS, most=_START_MEMORIES))
     for name in (_START, *briefing.digests):
-        conversation.tell(name)
+        told.tell(name)
     return briefing.text.rstrip() if briefing.digests or has_history else ""
 
 

@@ -81,7 +81,9 @@ def _range(workspace: Workspace, arguments: Namespace) -> None:
         say(f"There are no commits in {arguments.range}.")
     for each in (each for each in written if each.replaced_prompt):
         say(f"That replaced the prompt of {each.commit[:7]}, which was: {each.replaced_prompt}")
-    if kept := len(recorded) - len(written):
+    if withdrawn := sum(each.withdrawn for each in recorded):
+        say(f"Passed over {counted(withdrawn, 'commit')} whose build was withdrawn for good.")
+    if kept := len(recorded) - len(written) - withdrawn:
         say(f"{counted(kept, 'commit')} had a build already.")
     if waiting := sum(each.awaiting_model for each in recorded):
         say(f"The model will work on {waiting:,}. `devmem wait` returns when it is done.")

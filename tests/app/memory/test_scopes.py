@@ -1,3 +1,5 @@
+import os
+
 """Whose a memory is, and which project it belongs to."""
 
 import sys
@@ -130,3 +132,15 @@ def test_no_index_is_open_to_other_users_whichever_was_made_first(devmem, bare_r
 
     folders = [home / ".devmemory/index", *home.glob(".devmemory/index/*")]
     assert [folder.stat().st_mode & 0o077 for folder in folders] == [0, 0, 0]
+
+
+def test_the_index_of_a_work_tree_that_is_long_unused_goes(devmem, home):
+    marks = [home / f".devmemory/index/{name}/used" for name in ("old", "recent")]
+    for mark in marks:
+        mark.parent.mkdir(parents=True)
+        mark.touch()
+    os.utime(marks[0], (0, 0))
+
+    devmem("remember", "Totals are in cents")
+
+    assert [mark.parent.exists() for mark in marks] == [False, True]

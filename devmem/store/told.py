@@ -10,8 +10,8 @@ from devmem.base.paths import home
 _KEPT_SECONDS = 14 * 86_400
 
 
-class Conversation:
-    """One with no id is never remembered."""
+class Told:
+    """A conversation with no id is never remembered."""
 
     def __init__(self, agent: str, session: str) -> None:
         self._all = home() / "told"
