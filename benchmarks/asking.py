@@ -17,6 +17,7 @@ from harness import Copy, scratch
 
 QUERY = "session cookie signing key"
 QUESTION = "why were the app and request contexts merged"
+NAMES = ("strbuf_add_absolute_path", "is_racy_timestamp", "bitmap_writer_finish")
 LONG_QUERY = (
     "The command prints a warning when the path is outside the configured directory, but the check "
     "runs before the index is read, so a file that was removed and added again in the same commit "
@@ -100,6 +101,9 @@ def on_large(source, folder, flask):
         f"{count} commits: index {whole:.0f} s, {whole / git:.2f}x",
         f"git log -p -U0; newest 1,000 in {early:.1f} s; peak {peak:.0f} MB",
     )
+    for name in NAMES:
+        why, git = copy.timed("devmem", "why", name), copy.timed("git", "log", f"-S{name}")
+        print(f"why {name}: {why:.1f} s, git log -S {git:.1f} s, {git / why:.1f}x as fast")
     for query in (QUERY, LONG_QUERY):
         large, small = (typical(each, "devmem", "search", query) for each in (copy, flask))
         print(

@@ -1,7 +1,6 @@
-import os
-
 """Whose a memory is, and which project it belongs to."""
 
+import os
 import sys
 
 import pytest
