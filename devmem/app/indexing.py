@@ -1,10 +1,9 @@
 """Keeps the history index up to date."""
 
 import math
-import os
 import sqlite3
 import time
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from typing import TypeVar
 from zlib import crc32
@@ -28,7 +27,6 @@ from devmem.store.spare_index import index_files
 T = TypeVar("T")
 # Small at first, so that the newest commits can be found at once; then large, which is cheaper.
 _FIRST_BATCH, _LARGEST_BATCH = 300, 6000
-_MOST_PROCESSES = 4
 
 
 def use_index(workspace: Workspace, job: Callable[[sqlite3.Connection], T]) -> T:
@@ -58,9 +56,7 @@ def is_current(connection: sqlite3.Connection, workspace: Workspace, head: str) 
     )
 
 
-def update_index(
-    workspace: Workspace, *, patience: float = 0, deadline: float = math.inf, may_fork: bool = False
-) -> bool:
+def update_index(workspace: Workspace, *, patience: float = 0, deadline: float = math.inf) -> bool:
     """Whether it is complete now. It is not if another process is at it, or time ran out."""
 
     def is_done(connection: sqlite3.Connection) -> bool:
@@ -71,11 +67,9 @@ def update_index(
         from devmem.search.history.filling import fill  # the secret rules are slow to import
 
         repository, size = workspace.repository, _FIRST_BATCH
-        exclusions, spread = workspace.exclusions, _in_processes if may_fork else map
+        is_excluded = matcher(workspace.exclusions)
         plan(connection, repository, repository.require_head())
-        while time.monotonic() < deadline and fill(
-            connection, repository, exclusions, size, spread
-        ):
+        while time.monotonic() < deadline and fill(connection, repository, is_excluded, size):
             size = min(
                 size * 3 if size == _FIRST_BATCH else size * 6,
                 _LARGEST_BATCH if deadline == math.inf else 1000,
@@ -89,15 +83,6 @@ def update_index(
                 return False
             use_index(workspace, advance)
     return True
-
-
-def _in_processes(job: Callable[[T], T], items: Sequence[T]) -> Iterable[T]:
-    processes = min(len(items), os.cpu_count() or 1, _MOST_PROCESSES)
-    if processes < 2:
-        return map(job, items)
-    from devmem.base.pools import map_in_processes  # slow to import
-
-    return map_in_processes(job, items, processes)
 
 
 def precedents_of(
@@ -114,7 +99,7 @@ def precedents_of(
         if 0 < progress(connection)[0] <= _FIRST_BATCH:  # commits made a moment before this one
             with try_lock(place.indexing_lock, 1) as held:
                 if held:
-                    fill(connection, repository, workspace.exclusions, _FIRST_BATCH)
+                    fill(connection, repository, matcher(workspace.exclusions), _FIRST_BATCH)
         return find_precedents(connection, repository, change, ancestors, tree)
 
     if place.installation.exists() or place.history_index.exists():

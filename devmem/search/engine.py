@@ -58,13 +58,14 @@ class Ranking(Struct, frozen=True):
         return {t: parts[t] for t in sorted(parts, key=parts.__getitem__, reverse=True) if parts[t]}
 
 
-class Part:
-    """Postings of some documents. It can be filled in another process, and joined to a batch."""
+class Batch:
+    """Collects documents, outside any transaction, for one write."""
 
-    def __init__(self, statistics: Mapping[str, Any], weights: Mapping[str, float]) -> None:
-        self._weights, self._before = weights, statistics
-        self._statistics = {**statistics, "lengths": dict(statistics["lengths"])}
+    def __init__(self, connection: sqlite3.Connection, weights: Mapping[str, float]) -> None:
+        self._connection, self._weights = connection, weights
+        self._statistics = _statistics(connection)
         self._postings: defaultdict[str, list[int]] = defaultdict(list)
+        self._removed: defaultdict[str, set[int]] = defaultdict(set)
         self._size = 0
 
     def add(self, document: Document) -> None:
@@ -87,28 +88,6 @@ class Part:
             postings[term].append(base + 1 + int(scale * frequency / (frequency + SATURATION)))
         for label in document.labels:
             postings[_LABEL + label].append(base)
-
-
-class Batch(Part):
-    """Collects documents, outside any transaction, for one write."""
-
-    def __init__(self, connection: sqlite3.Connection, weights: Mapping[str, float]) -> None:
-        super().__init__(_statistics(connection), weights)
-        self._connection = connection
-        self._removed: defaultdict[str, set[int]] = defaultdict(set)
-
-    def part(self) -> Part:
-        return Part(self._before, self._weights)
-
-    def join(self, part: Part) -> None:
-        self._size += part._size
-        ours, theirs, before = self._statistics, part._statistics, self._before
-        ours["documents"] += theirs["documents"] - before["documents"]
-        for field, total in theirs["lengths"].items():
-            added = total - before["lengths"].get(field, 0)
-            ours["lengths"][field] = ours["lengths"].get(field, 0) + added
-        for term, entries in part._postings.items():
-            self._postings[term] += entries
 
     def remove(self, document: Document) -> None:
         """One of an earlier batch, as it was added. No word of it stays, and its number is free."""

@@ -105,7 +105,7 @@ def _index(place: Place, wanted: list[tuple[Path, Path]]) -> None:
     if is_wanted and (workspace := nearest_workspace(place, wanted)):
         follow_up(workspace, patience=1)
         with reporting(place, "indexing"):
-            update_index(workspace, may_fork=True)
+            update_index(workspace)
 
 
 def _map_files(place: Place, wanted: list[tuple[Path, Path]]) -> None:

@@ -1,46 +1,77 @@
 """Reads planned commits into the index, newest first. Needs the indexing lock."""
 
+import re
 import sqlite3
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import partial
-from itertools import starmap
+from collections.abc import Callable, Iterator, Mapping
 
+from devmem.analysis.kinds import kind_of
 from devmem.base.process import without_cycle_collection
+from devmem.base.text import one_line
+from devmem.git.changed_lines import ChangedFile, read_patches
+from devmem.git.history import read_commits
 from devmem.git.repository import Repository
+from devmem.records.change import Message
 from devmem.search.database import fact, set_fact, transaction
 from devmem.search.engine import Batch, Document
+from devmem.search.history.documents import CommitText, read_text
 from devmem.search.history.fields import WEIGHTS
-from devmem.search.history.schema import DONE
-from devmem.search.history.shares import Planned, Share, read_share
+from devmem.search.history.schema import ABRIDGED, DONE, PENDING
 
-Spread = Callable[[Callable[[Share], Share], Sequence[Share]], Iterable[Share]]
+_SOURCE_BOOST = 1.1
 _BULK = 200
-# The same however many processes read, so that every machine ranks alike.
-_SHARE = 450
+_FIX = re.compile(r"^(?:[\w/(), .-]{1,30}: )?(?:(?:bug|hot)?fix|correct|prevent)", re.IGNORECASE)
+_TRIVIAL = re.compile(r"typo|spell|comment|\bdoc|lint|format|warning|typing|\btests?\b", re.I)
 
 
 @without_cycle_collection()
 def fill(
     connection: sqlite3.Connection,
     repository: Repository,
-    exclusions: Sequence[str],
+    is_excluded: Callable[[str], bool],
     size: int,
-    spread: Spread = map,
 ) -> int:
     """Index up to `size` commits in one transaction, so that a kill costs only those."""
-    basis, batch = fact(connection, "basis"), Batch(connection, WEIGHTS)
-    select = f"SELECT id, number, state, is_merge, merge FROM documents WHERE state != {DONE}"
-    found = connection.execute(f"{select} ORDER BY number DESC LIMIT ?", [size])
-    planned = list(starmap(Planned, found))
-    shares = [
-        Share(planned[at : at + _SHARE], batch.part()) for at in range(0, len(planned), _SHARE)
-    ]
-    read = partial(read_share, repository, exclusions, bulk=len(planned) >= _BULK)
-    rows, lacks_contents = [], False
-    for share in spread(read, shares):
-        batch.join(share.postings)
-        rows += share.rows
-        lacks_contents |= share.lacks_contents
+    basis = fact(connection, "basis")
+    rows = connection.execute(
+        f"SELECT id, number, state, is_merge, merge FROM documents WHERE state != {DONE} "
+        "ORDER BY number DESC LIMIT ?",
+        [size],
+    ).fetchall()
+    new = {commit: is_merge for commit, _, state, is_merge, _ in rows if state == PENDING}
+    raw = {each.id: each for each in read_commits(repository, new)}
+    # A shallow clone's boundary looks as if it added every file.
+    diffed = [c for c in raw if not new[c] and c not in repository.shallow_boundary]
+    bulk = len(rows) >= _BULK
+    others = read_commits(repository, {row[4] for row in rows if row[4]} - raw.keys())
+    merges = {
+        each.id: read_text(each.message, (), is_excluded, bulk=bulk)
+        for each in (*others, *(raw[commit] for commit in raw if new[commit]))
+    }
+    merge_texts = {
+        key: f"{each.message.subject}\n{each.message.body}" for key, each in merges.items()
+    }
+    by_commit = {row[0]: row for row in rows}
+    batch, stored, lacks_contents = Batch(connection, WEIGHTS), [], False
+
+    def every_commit() -> Iterator[tuple[str, Iterator[ChangedFile]]]:
+        yield from read_patches(repository, diffed)
+        yield from ((commit, iter(())) for commit in raw.keys() - diffed)
+
+    for commit, files in every_commit():
+        _, number, _, is_merge, merge = by_commit[commit]
+        each = raw[commit]
+        text = merges.get(commit) or read_text(each.message, files, is_excluded, bulk=bulk)
+        lacks_contents |= text.lacks_contents
+        if not is_merge:
+            batch.add(_document(number, text, merge_texts.get(merge, "")))
+        message, paths = text.message, "\n".join(text.paths)
+        author = one_line(f"{each.author} <{each.email}>")
+        stored.append(
+            (each.date, author, _kind(message), message.subject, message.body, paths, number)
+        )
+    for commit, number, _, is_merge, merge in rows:
+        if commit not in new and not is_merge:
+            batch.add(Document(number, {"merge": merge_texts.get(merge, "")}, is_new=False))
     with transaction(connection):
         if fact(connection, "basis") != basis:  # the exclusions changed meanwhile
             return 0
@@ -50,12 +81,12 @@ def fill(
         connection.executemany(
             "UPDATE documents SET date = ?, author = ?, kind = ?, subject = ?, body = ?, paths = ? "
             "WHERE number = ?",
-            rows,
+            stored,
         )
         connection.executemany(
-            f"UPDATE documents SET state = {DONE} WHERE number = ?", [[x.number] for x in planned]
+            f"UPDATE documents SET state = {DONE} WHERE number = ?", [row[1:2] for row in rows]
         )
-    return len(planned)
+    return len(rows)
 
 
 def replace_builds(
@@ -80,3 +111,24 @@ def replace_builds(
                 if added.rowcount and added.lastrowid:
                     batch.add(Document(added.lastrowid, {"build": text}))
         batch.write()
+
+
+def _document(number: int, text: CommitText, merge: str) -> Document:
+    fields = {
+        "subject": text.message.subject,
+        "body": " ".join([text.message.body, *text.message.references]),
+        "merge": merge,
+        "paths": " ".join(text.paths),
+        "added": text.added,
+        "removed": text.removed,
+        "headers": text.headers,
+    }
+    touches_source = any(kind_of(path) == "source" for path in text.paths[:20])
+    labels = [*text.paths, *[ABRIDGED] * text.is_abridged]
+    return Document(number, fields, labels, _SOURCE_BOOST if touches_source else 1)
+
+
+def _kind(message: Message) -> str:
+    if message.reverts or message.subject.lower().startswith("revert"):
+        return "revert"
+    return "fix" if _FIX.match(message.subject) and not _TRIVIAL.search(message.subject) else ""
