@@ -307,3 +307,22 @@ def test_locks_that_a_killed_git_left_in_the_ledger_are_cleared(vault, monkeypat
 
     assert laptop.sync()["sent"] == 1
     assert not list(laptop.home.rglob(".git/**/*.lock"))
+
+
+def test_what_a_sync_wrote_before_it_was_cut_off_is_no_edit(vault, monkeypatch):
+    desk, laptop = vault.first, vault.joined("laptop")
+    desk.remember("editor", "I use Emacs")
+    desk.sync()
+
+    def cut_off(*_):
+        raise OSError("cut off")
+
+    with monkeypatch.context() as patched:
+        patched.setattr("devmem.app.vault.taking_in.drop_from_indexes", cut_off)
+        laptop("vault", "sync", status=1)
+    assert laptop.memories() == {"editor": "I use Emacs"}
+    desk.remember("editor", "I use Vim")
+    desk.sync()
+
+    assert laptop.sync()["conflicts"] == []
+    assert laptop.memories() == {"editor": "I use Vim"}

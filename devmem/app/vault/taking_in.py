@@ -46,7 +46,9 @@ def take_in(
     shelves = Shelves(home(), state.projects)
     with shelves.locked():
         unite_twins(home(), state.projects)
-        here, incoming = shelves.changes(state.files), unknown(state, told)
+        here = shelves.changes(state.files)
+        note(state, {identity: here.pop(identity) for identity in _outdated(here, news, told)})
+        incoming = unknown(state, told)
         # A deletion of what we never had from the vault still tells which key was forgotten.
         deletions: Changes = {each: None for each in here if each in told and not told[each]}
         merged = merge(state.files, here, deletions | incoming)
@@ -95,6 +97,16 @@ def note(state: State, changes: Changes) -> None:
             state.files[identity] = version.known()
         else:
             state.files.pop(identity, None)
+
+
+def _outdated(here: Changes, news: Iterable[Content], told: Changes) -> set[str]:
+    """Files that the vault once had just so. A sync that was cut off wrote them, not the user."""
+    differing: dict[tuple[str, str | None], str] = {
+        (version.path, version.text): identity
+        for identity, version in here.items()
+        if version and identity in told and _hash(told[identity]) != version.hash
+    }
+    return {differing[file] for content in news for file in content.files.items() & differing}
 
 
 def _projects_in(news: Iterable[Content], paths: Iterable[str]) -> dict[str, list[str]]:
