@@ -49,10 +49,14 @@ def list_settings(workspace: Workspace | None, scope: Scope | None) -> list[Sett
             Setting(name, value, (scope,)) for name, value in layers[scope].items() if name in KEYS
         ]
     settings = combine(layers)
-    return [
-        Setting(name, getattr(settings, name), tuple(s for s in SCOPES if name in layers[s]))
-        for name in KEYS
-    ]
+
+    def sources(name: str) -> tuple[Scope, ...]:
+        having = (each for each in SCOPES if name in layers[each])
+        # Another provider's key or model is not in use.
+        value, is_bound = getattr(settings, name), name in CONNECTION_KEYS
+        return tuple(each for each in having if not is_bound or layers[each][name] == value)
+
+    return [Setting(name, getattr(settings, name), sources(name)) for name in KEYS]
 
 
 def parse_setting(name: str, words: Sequence[str], scope: Scope) -> tuple[str, Value]:
@@ -86,6 +90,7 @@ def change_settings(
         if scope == "team":
             workspace.views.prepare()
     _bind_keys(workspace)
+    is_first_choice = scope == "global" and _inherited_provider("repository") == "none"
     folder = workspace.place.dir if workspace and scope != "global" else home()
     folder.mkdir(parents=True, exist_ok=True)
     with lock(folder / "config.lock"):
@@ -102,7 +107,7 @@ def change_settings(
         # In a file, null means unset, so that no slip can lift the limit on calls.
         entries |= {n: spelled(n, v) if v is None else v for n, v in values.items()}
         _write(file, entries, scope)
-    _bind_keys(workspace)
+    _bind_keys(workspace, adopts=is_first_choice)
     if workspace and workspace.place.queue.exists():
         _resume(Workspace(workspace.repository))
     lifted = tuple(glob for glob in globs if glob not in _globs(entries))
@@ -114,15 +119,19 @@ def _write(file: Path, entries: Mapping[str, Any], scope: Scope) -> None:
     write_atomic(file, text, mode=0o666 if scope == "team" else 0o600, durable=True)
 
 
-def _bind_keys(workspace: Workspace | None) -> None:
-    """A repository's key for the global provider must not follow when that one changes."""
+def _bind_keys(workspace: Workspace | None, *, adopts: bool = False) -> None:
+    """A repository's key for the global provider must not follow when that one changes.
+
+    One that was set before any provider goes to the first, if that is chosen from here.
+    """
     if not (workspace and workspace.place.config.exists()):
         return
     # A file that is broken or read-only is no reason to refuse a change to another.
     with suppress(DevmemError, OSError), lock(workspace.place.dir / "config.lock"):
         entries, inherited = read_object(workspace.place.config), _inherited_provider("repository")
-        is_bound = entries.get("provider") or entries.get(LAST_PROVIDER)
-        if inherited != "none" and not is_bound and any(map(entries.get, CONNECTION_KEYS)):
+        owner = entries.get("provider") or entries.get(LAST_PROVIDER)
+        is_free = not owner or (adopts and owner == "none" and not entries.get("provider"))
+        if is_free and any(map(entries.get, CONNECTION_KEYS)):
             _write(workspace.place.config, entries | {LAST_PROVIDER: inherited}, "repository")
 
 
@@ -139,7 +148,7 @@ def _switch_provider(entries: dict[str, Any], scope: Scope, chosen: Value) -> li
     inherited, last = _inherited_provider(scope), entries.pop(LAST_PROVIDER, None)
     own = str(entries.get("provider") or "").lower()
     old = (last or "none") if own == "none" else (own or last or inherited)
-    if old in ("none", chosen or inherited):
+    if old == (chosen or inherited) or (old == "none" and (chosen or not last)):
         return []
     if chosen == "none":
         entries[LAST_PROVIDER] = old

@@ -34,7 +34,7 @@ def test_a_key_is_kept_private_and_out_of_the_work_tree(bare_repo):
     said = bare_repo.devmem("config", "set", "api_key", "-", input="dummy-value\n").stdout
     file = bare_repo.path / ".git/devmem/config.json"
 
-    assert json.loads(file.read_text()) == {"api_key": "dummy-value"}
+    assert json.loads(file.read_text())["api_key"] == "dummy-value"
     assert sys.platform == "win32" or file.stat().st_mode & 0o777 == 0o600
     assert "dummy" not in said + bare_repo.devmem("config").stdout
     assert bare_repo.json("config", "list")["api_key"] == "***"
@@ -168,6 +168,15 @@ def test_a_repositorys_key_does_not_follow_the_global_provider(devmem, tmp_path_
     assert (key_with("groq"), key_with("openai"), key_with("groq")) == ("", "dummy", "")
     devmem("config", "set", "api_key", "another")
     assert (key_with("groq"), key_with("openai")) == ("another", "")
+
+
+def test_a_key_with_no_provider_is_not_for_one_that_is_chosen_elsewhere(devmem, tmp_path_factory):
+    devmem("config", "set", "api_key", "dummy")
+    devmem("config", "set", "--global", "provider", "groq", cwd=tmp_path_factory.mktemp("other"))
+
+    for step in ("list", "set --global provider openai", "set cooldown 9", "set model big"):
+        devmem("config", *step.split())
+        assert devmem.json("config", "get", "api_key") == {"api_key": ""}
 
 
 def test_a_key_stays_while_its_provider_does(devmem):
