@@ -63,7 +63,14 @@ def parse(words: list[str]) -> argparse.Namespace:
         raise UsageError(f"{name!r} is not a devmem command. {hint}")
     parser = command_parser(name)
     # Intermixed parsing loses `--`, which is how a name that starts with a dash is given.
-    arguments = parser.parse_args(rest) if "--" in rest else parser.parse_intermixed_args(rest)
+    try:
+        arguments = parser.parse_args(rest) if "--" in rest else parser.parse_intermixed_args(rest)
+    except UsageError as error:
+        options = (word for word in rest if word.startswith("--") and "--" not in rest)
+        unknown = [word for word in options if word.partition("=")[0] not in parser.format_help()]
+        if unknown and "are required" in str(error):
+            parser.error(f"unknown option {unknown[0]}. If you mean it as text, put -- before it")
+        raise
     for directory in filter(None, arguments.directories):
         try:
             os.chdir(directory)

@@ -265,3 +265,17 @@ def test_stacked_branches_that_were_pushed_together_are_each_found(team, author,
 
     clone = newcomer(team)
     assert [clone.json("show", each)["folded"] for each in squashes] == [[lower], upper]
+
+
+def test_why_quotes_a_prompt_that_came_after_the_squash_was_recorded(team):
+    author, host = team.clone("author"), team.clone("host")
+    author.git("checkout", "-qb", "topic")
+    propose(author, "cart", "tax")
+    host.git("fetch", "-q")
+    host.git("merge", "-q", "--squash", "origin/topic")
+    host.commit("Land it (#7)")
+    host.devmem("wait")
+
+    assert host.json("show", "HEAD")["prompt"] is None
+    assert host.json("why", "cart.py")["events"][0]["reason"] == "Please cartify"
+    assert host.json("why", "why", "taxify")["events"][0]["reason"] == "Please taxify"

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from devmem.analysis.code.sentences import DIRECTIVE
+
 _OWN_LINE = re.compile(r"\s*(?:/\*+!?|\*+(?=\s|/|$)|//[/!]?|#+(?=\s|$)|--(?=\s))(.*)")
 _AFTER_CODE = re.compile(r"\s(?:#|//) (?![^'\"]*['\"]\W*$)(.*)")
 _TRIPLE_QUOTE = re.compile(r"\"{3}|'{3}")
@@ -24,6 +26,7 @@ def comment_rows(rows: Sequence[str]) -> Iterator[str]:
             found := _OWN_LINE.match(row) or _AFTER_CODE.search(row)
         ):
             text = found[1].removesuffix("*/").strip().removeprefix("/")
+            text = "" if DIRECTIVE.match(found[0].strip()) else text
             follows_code = found.re is _AFTER_CODE
         is_apart = text and (follows_code or followed_code or text.startswith("@"))
         yield f"- {text}" if is_apart else text

@@ -7,6 +7,7 @@ from itertools import compress
 from msgspec import Struct
 
 from devmem.analysis.kinds import kind_of
+from devmem.base.paths import is_ours
 from devmem.base.text import is_binary, to_text
 from devmem.git.objects import Objects
 from devmem.git.trees import SUBMODULE, SYMLINK, Delta
@@ -56,7 +57,7 @@ class Edits:
         self, objects: Objects, deltas: Sequence[Delta], is_excluded: Callable[[str], bool]
     ) -> None:
         self._objects, self._is_excluded = objects, is_excluded
-        self._deltas = {delta.path: delta for delta in deltas}
+        self._deltas = {delta.path: delta for delta in deltas if not is_ours(delta.path)}
         self._kinds = {path: kind_of(path) for path in list(self._deltas)[:_MOST_PATHS]}
         self._read: dict[str, Edit | None] = {}
         self._room = _COMMIT_BYTES

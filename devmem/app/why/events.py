@@ -174,8 +174,7 @@ def _with_build(
     if build is None:
         return event
     data, note = build.data, _note_name(build)
-    if event.reason is None:
-        event = _with_folded_reason(event, build)
+    event = _with_folded_reason(event, build, focus.question)
     prompt = _quoted(data.prompt or "\n\n".join(build.captured))
     if prompt and not _outdoes(event, prompt, focus.question):
         source = f"the prompt, in {note}" if data.prompt else "the prompt, kept in this clone only"
@@ -198,13 +197,26 @@ def _outdoes(event: Event, prompt: str, question: str) -> bool:
     return not prompted or len(asked & terms(event.reason)) > len(asked & prompted)
 
 
-def _with_folded_reason(event: Event, build: Build) -> Event:
+def _with_folded_reason(event: Event, build: Build, question: str) -> Event:
     """A squash often keeps only the titles. Its commit that touched this file may say why."""
-    for source in reversed(build.folded):
-        is_about_it = not event.path or any(each.path == event.path for each in source.data.files)
-        if is_about_it and (reason := stated_reason(source)):
-            where = f"the message of {source.data.commit[:8]}, folded in, from {_note_name(source)}"
-            return replace(event, reason=_quoted(reason), source=where, private=True)
+    sources = [
+        each
+        for each in reversed(build.folded)
+        if not event.path or any(file.path == event.path for file in each.data.files)
+    ]
+    # Its own note lacks their prompts if it was made before their notes came.
+    said = [
+        ("prompt", each, each.data.prompt)
+        for each in sources
+        if each.data.prompt not in build.whole_prompt
+        and not _outdoes(event, each.data.prompt, question)
+    ]
+    said += [("message", each, stated_reason(each)) for each in sources if event.reason is None]
+    asked, found = terms(question), (each for each in said if each[2])
+    if best := max(found, key=lambda each: len(asked & terms(each[2])), default=None):
+        what, source, reason = best
+        where = f"the {what} of {source.data.commit[:8]}, folded in, from {_note_name(source)}"
+        return replace(event, reason=_quoted(reason), source=where, private=True)
     return event
 
 

@@ -12,11 +12,11 @@ from devmem.base.text import counted, one_line
 from devmem.git.repository import Repository
 from devmem.git.trees import list_tree
 from devmem.records.lineage import Story
-from devmem.search.lineage.afterlife import with_later_uses
 from devmem.search.lineage.census import census
 from devmem.search.lineage.definitions import Definitions, Site, last_part
 from devmem.search.lineage.lives import Life
 from devmem.search.lineage.mentions import grep, sightings
+from devmem.search.lineage.other_uses import with_earlier_uses, with_later_uses
 from devmem.search.lineage.past import Past, Without, unknown
 from devmem.search.lineage.renames import adoptions, earlier_site, twin
 from devmem.search.lineage.revisions import Revision, choose, list_revisions
@@ -66,7 +66,7 @@ def trace_symbol(
         limits = "".join(f" {remark}" for remark in past.remarks)
         raise unknown(f"There is no {one_line(name)} in this branch's history.{limits}", near)
     stories = _tell(past, definitions, meant[:_MOST_STORIES], limit)
-    stories[0] = with_later_uses(past, stories[0], lives, seen)
+    stories[0] = with_later_uses(past, with_earlier_uses(stories[0], lives, seen), lives, seen)
     if untold := len(meant) - len(stories):
         remark = f"{counted(untold, 'more definition')} not shown. Qualify the name to see one."
         stories[0] = replace(stories[0], remarks=(*stories[0].remarks, remark))

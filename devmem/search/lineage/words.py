@@ -29,13 +29,17 @@ def word_story(
         return None
     best = min(map(_rank, paths))
     paths = {path for path in paths if _rank(path) == best}
-    found = list(_milestones(past, word, seen, paths))[::-1]
-    changes = [each.change for each in found]
-    if changes[-1:] != ["added"] or (changes[0] == "removed") == bool(homes & paths):
+    growth = dict(_milestones(past, word, seen, paths))
+    changes = [each.change for each in growth]
+    if changes[:1] != ["added"] or (changes[-1] == "removed") == bool(homes & paths):
         # `git log -S` does not see a word turn into a longer one, or the reverse.
         closer = list(sightings(past, word, past.head, sorted(paths)[:MOST_PATHS_REREAD]))
-        found = list(_milestones(past, word, closer, paths))[::-1] or found
-    ranked = sorted(found, key=lambda each: each.change == "changed")
+        growth = dict(_milestones(past, word, closer, paths)) or growth
+    found = list(growth)[::-1]
+    ends = {*found[:1], *found[-1:]}
+    ranked = sorted(
+        found, key=lambda x: (x not in ends, x.change in ("changed", "moved"), -abs(growth[x]))
+    )
     shown = tuple(each for each in found if limit or each in ranked[:_MOST_MILESTONES])
     named = [each.path for each in found[::-1] if each.path in homes]
     home = (named or sorted(homes & paths) or [each.path for each in found] or sorted(paths))[0]
@@ -45,7 +49,8 @@ def word_story(
 
 def _milestones(
     past: Past, word: str, seen: Sequence[Sighting], paths: set[str]
-) -> Iterator[Milestone]:
+) -> Iterator[tuple[Milestone, int]]:
+    """Oldest first, each with how many mentions it added."""
     count, pattern = 0, whole_word(word)
     for sighting in reversed(seen):
         growth = [
@@ -64,7 +69,10 @@ def _milestones(
         if not before or not count:
             change = "added" if count else "removed"
         if change in ("added", "removed") or sighting.commit not in past.ignored:
-            yield Milestone(sighting.commit, change, mention.path, _first_line(mention))
+            yield (
+                Milestone(sighting.commit, change, mention.path, _first_line(mention)),
+                count - before,
+            )
 
 
 def _first_line(mention: Mention) -> tuple[int, int] | None:

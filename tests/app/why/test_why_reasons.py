@@ -197,3 +197,17 @@ def test_a_key_whose_body_alone_changed_is_not_quoted(shop, path, prefix, header
 def test_a_quotation_does_not_end_on_a_lead_in(shop, round_totals, before, quoted):
     round_totals(f"Round totals\n\n{before}Take this input:\n\n    cart_total([0.1, 0.2]);")
     assert reason(shop)[0] == quoted
+
+
+def test_neither_a_memorys_file_nor_a_directive_is_a_reason(devmem, bare_repo):
+    bare_repo.commit("Start", {"README.md": "# Shop\n"})
+    bare_repo.write({"cart.py": "# -*- coding: utf-8 -*-\ndef total(x):\n    return x * 100\n"})
+    devmem("remember", "Totals are in cents", "--anchor", "cart.py::total")
+    bare_repo.git("add", "-A")
+    bare_repo.commit("Add total", {})
+
+    assert reason(bare_repo, "total") == reason(bare_repo, "cart.py") == (None, None)
+
+
+def test_a_target_that_looks_like_an_option_is_explained(shop):
+    assert "put -- before it" in shop.devmem("why", "--no-verify", status=2).stderr

@@ -177,3 +177,27 @@ def test_a_package_qualifies_what_it_offers_from_elsewhere(bare_repo, ask):
     bare_repo.commit("Add", {"core/sums.py": f"def add_up():\n    return 1\n{CART}", **offer})
     assert ask.symbol("shop.add_up") == ask.symbol("add_up")
     assert ask.symbol("shop.Cart.total") == ask.symbol("total")
+
+
+def test_a_words_first_and_last_commits_come_before_its_moves(ask, bare_repo):
+    bare_repo.commit("Add", {"m0.py": "use('soft_limit')\nuse('soft_limit', 2)\n"})
+    for number in range(7):
+        bare_repo.git("mv", f"m{number}.py", f"m{number + 1}.py")
+        bare_repo.commit(f"Move {number}", {})
+    bare_repo.commit("Use it less", {"m7.py": "use('soft_limit')\n"})
+
+    (story,) = ask.symbol("soft_limit")
+
+    titles = [title for title, _, _ in ask.told(story)]
+    assert (titles[0], titles[-1], story.omitted) == ("Use it less", "Add", 3)
+
+
+def test_a_name_that_is_older_than_its_definition_is_said_to_be(ask, bare_repo):
+    first = bare_repo.commit("Add", {"a.py": "def send(trust_env):\n    pass\n"})
+    bare_repo.commit("Define", {"b.py": "def trust_env():\n    return True\n"})
+
+    (story,) = ask.symbol("trust_env")
+
+    assert story.remarks == (
+        f"The name is older than its definition: {first[:8]} first had it, in a.py.",
+    )

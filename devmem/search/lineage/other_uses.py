@@ -1,4 +1,4 @@
-"""What became of a name after its definition was removed: an import may have taken its place."""
+"""A name before and after its definitions. An import or a parameter may have borne it."""
 
 from collections.abc import Sequence
 from itertools import takewhile
@@ -8,12 +8,29 @@ from msgspec.structs import replace
 from devmem.analysis.code.languages import family
 from devmem.base.text import one_line
 from devmem.records.lineage import Milestone, Story
+from devmem.search.confidence import IDENTIFIER
 from devmem.search.lineage.definitions import last_part
 from devmem.search.lineage.lives import Life
 from devmem.search.lineage.mentions import Sighting, grep, whole_word
 from devmem.search.lineage.past import Past, split_lines
 from devmem.search.lineage.revisions import code_lines
 from devmem.search.lineage.standing import standing
+
+
+def with_earlier_uses(story: Story, lives: Sequence[Life], seen: Sequence[Sighting]) -> Story:
+    """A setting may be years older than the property that is named after it."""
+    defining = {each.commit for life in lives for each in life.milestones}
+    earlier = list(takewhile(lambda each: each.commit not in defining, reversed(seen)))
+    # A plain word is in any code by chance.
+    if len(earlier) == len(seen) or not IDENTIFIER.search(last_part(story.subject)):
+        return story
+    for sighting in earlier:
+        for path in (each.path for each in sighting.mentions if each.added):
+            if family(path) == family(story.path) and standing(path) <= standing(story.path):
+                first = f"{sighting.commit[:8]} first had it, in {one_line(path)}"
+                remark = f"The name is older than its definition: {first}."
+                return replace(story, remarks=(*story.remarks, remark))
+    return story
 
 
 def with_later_uses(
