@@ -13,6 +13,8 @@ from devmem.app.catch_up import recording_turn
 from devmem.app.connecting import PARTS, command_for, connections
 from devmem.app.doctor_indexes import damaged_docs, faulty_indexes
 from devmem.app.installing import attach_and_catch_up, git_hooks
+from devmem.app.memory.library import Library, consult
+from devmem.app.memory.space import Space
 from devmem.app.status import errors_in, unrecorded_commits
 from devmem.app.waiting import wait
 from devmem.app.workspace import Workspace, settings_file
@@ -46,7 +48,12 @@ def diagnose(workspace: Workspace) -> list[Problem]:
         workspace.settings  # noqa: B018
     except DevmemError as error:
         return [Problem(str(error))]
-    problems = [Problem(what, _FIX) for what in faulty_indexes(workspace).values()]
+    faulty, space = faulty_indexes(workspace), Space(workspace.repository)
+    problems = [Problem(what, _FIX) for what in faulty.values()]
+    if space.has_anything() and space.index_file not in faulty:
+        problems += (
+            Problem(what, "Mend or delete it.") for what in consult(space, Library.problems)
+        )
     if workspace.place.is_writable():
         problems += [*_hook_problems(workspace), *_settings_problems(workspace)]
         problems += _recording_problems(workspace)

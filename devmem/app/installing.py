@@ -16,7 +16,7 @@ from devmem.app.workspace import Workspace
 from devmem.base.errors import DevmemError
 from devmem.base.files import write_atomic
 from devmem.base.locks import lock
-from devmem.git.notes_ref import delete_notes, note_blobs, notes_tip
+from devmem.git.notes_ref import delete_notes
 from devmem.git.repository import NoRepositoryError, discover
 from devmem.integrations.git_hooks import Attachment, GitHooks
 from devmem.integrations.wiring.lines import Addition
@@ -102,11 +102,6 @@ def uninstall(workspace: Workspace) -> list[str]:
             with edit_queue(place) as queue:
                 queue.to_record, queue.left_behind, queue.to_enrich, queue.errors = {}, {}, {}, {}
     return removed
-
-
-def count_builds(workspace: Workspace) -> int:
-    tip = notes_tip(workspace.repository)
-    return len(note_blobs(workspace.repository, tip)) if tip else 0
 
 
 def purge(workspace: Workspace) -> None:

@@ -1,6 +1,6 @@
 """The state of devmem in a repository. Reading it changes nothing."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from contextlib import suppress
 
 from msgspec import Struct
@@ -74,7 +74,7 @@ def read_status(workspace: Workspace) -> Status:
         installed=workspace.place.installation.exists(),
         hooks=all(each.state == "attached" for each in states),
         hook_states=states,
-        builds=len(noted) - _withdrawn(workspace),
+        builds=count_builds(workspace, noted),
         provider=settings.provider,
         model=model,
         server=server,
@@ -95,11 +95,12 @@ def read_status(workspace: Workspace) -> Status:
     )
 
 
-def _withdrawn(workspace: Workspace) -> int:
-    if not workspace.place.erasure.exists():  # as in most clones, which need not read every note
-        return 0
+def count_builds(workspace: Workspace, noted: Collection[str] | None = None) -> int:
+    """Without those that were withdrawn. Where none was, `noted` saves reading every note."""
+    if noted is not None and not workspace.place.erasure.exists():
+        return len(noted)
     cards = read_catalog(workspace.repository, workspace.place).cards
-    return sum(bool(card.data and card.data.withdrawn) for card in cards.values())
+    return sum(not (card.data and card.data.withdrawn) for card in cards.values())
 
 
 def unrecorded_commits(workspace: Workspace, queue: Queue, noted: Iterable[str]) -> set[str]:

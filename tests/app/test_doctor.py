@@ -32,3 +32,9 @@ def test_a_corrupt_index_hides_no_other_problem(repo):
 
     assert "is corrupt" in report and "Capture is off" in report
     repo.devmem("doctor", "--fix")
+
+
+def test_a_memory_that_cannot_be_read_is_a_problem(repo):
+    repo.write({".devmemory/memory/tax.md": "<<<<<<< HEAD\nNet\n=======\nGross\n>>>>>>> topic\n"})
+
+    assert "memory/tax.md" in repo.devmem("doctor", status=1).stdout

@@ -16,6 +16,7 @@ LICENCE = re.compile(
     re.IGNORECASE,
 )
 _SUMMARY_TAG = re.compile(r"^[@\\](?:brief|file(?:overview)?|desc(?:ription)?|summary)\b\s*")
+_NOT_PROSE = re.compile(r"@|>>> |\w+ = ")
 _MARKUP = re.compile(r'\{@\w+ ([^{}]*)\}|<\w+ (?:cref|name|langword)="([^"]*)" ?/>')
 _HTML = re.compile(r"</?(?:summary|para|p|c|code|b|i|em|tt|inheritdoc)\b[^<>]*>")
 _PARAGRAPH_END = re.compile(r"\n\s*(?:\n|[@\\]\w|:\w[\w ]*:\s|[=~-]{3})|</summary>")
@@ -24,12 +25,12 @@ _SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)(?<!\bvs)[.!?](?=\s)|。")
 
 def first_sentence(doc: str) -> str:
     opening = _SUMMARY_TAG.sub("", doc[:1000].strip().lstrip("=~-*# \n"))
-    if not opening or opening.startswith("@"):
+    if not opening or _NOT_PROSE.match(opening):
         return ""
     paragraph = _PARAGRAPH_END.split(opening, maxsplit=1)[0]
     paragraph = _HTML.sub("", _MARKUP.sub(lambda found: found[1] or found[2] or "", paragraph))
     end = _SENTENCE_END.search(paragraph)
-    return one_line(paragraph[: end.end()] if end else paragraph)
+    return one_line(paragraph[: end.end()] if end else paragraph).removesuffix(":")
 
 
 def file_sentence(doc: str, *, is_docstring: bool = False) -> str:

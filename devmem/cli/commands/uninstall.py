@@ -9,7 +9,8 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from devmem.app.connecting import AGENTS, MCP_CLIENTS, PARTS, connections
-from devmem.app.installing import count_builds, git_hooks, purge, uninstall
+from devmem.app.installing import git_hooks, purge, uninstall
+from devmem.app.status import count_builds
 from devmem.app.workspace import Workspace
 from devmem.base.errors import UsageError
 from devmem.base.text import counted

@@ -48,7 +48,11 @@ def find_contradictions(statements: Sequence[Statement]) -> list[Contradiction]:
     for answers in topics.values():
         for pair in _pairs(list(answers.values())):
             first, second = sorted(pair, key=lambda holder: holder.place)
-            reason = " / ".join(one_line(each.claim.quote, 60) for each in (first, second))
+            is_alike = first.claim.quote == second.claim.quote
+            reason = " / ".join(
+                "not " * (is_alike and not each.claim.is_affirmed) + one_line(each.claim.quote, 60)
+                for each in (first, second)
+            )
             suggestion = Contradiction(first.statement.id, second.statement.id, reason)
             found.setdefault((first.place, second.place), suggestion)
     return [found[places] for places in sorted(found)]
