@@ -311,6 +311,9 @@ def test_locks_that_a_killed_git_left_in_the_ledger_are_cleared(vault, monkeypat
 
 def test_what_a_sync_wrote_before_it_was_cut_off_is_no_edit(vault, monkeypatch):
     desk, laptop = vault.first, vault.joined("laptop")
+    desk.remember("editor", "I use Nano")
+    desk.sync()
+    laptop.sync()
     desk.remember("editor", "I use Emacs")
     desk.sync()
 
