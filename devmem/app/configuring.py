@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -17,11 +17,20 @@ from devmem.base.files import write_atomic
 from devmem.base.locks import lock
 from devmem.base.paths import home
 from devmem.base.setting_keys import KEYS, Scope, Value, known_key, normalise, spelled
-from devmem.base.settings import CONNECTION_KEYS, LAST_PROVIDER, combine, globs_of, read_object
+from devmem.base.settings import (
+    CONNECTION_KEYS,
+    LAST_PROVIDER,
+    combine,
+    globs_of,
+    owner_of,
+    provider_of,
+    read_object,
+)
 from devmem.providers.catalog import PROVIDERS
 from devmem.providers.programs import find_program
 from devmem.store.queue import edit_queue
 
+_NOBODY = ("", "none")
 _FLAGS = {"global": "--global", "team": "--team", "repository": "neither --global nor --team"}
 
 
@@ -89,29 +98,33 @@ def change_settings(
             catch_up(workspace)
         if scope == "team":
             workspace.views.prepare()
-    _bind_keys(workspace)
-    is_first_choice = scope == "global" and _inherited_provider("repository") == "none"
-    folder = workspace.place.dir if workspace and scope != "global" else home()
-    folder.mkdir(parents=True, exist_ok=True)
-    with lock(folder / "config.lock"):
-        entries = read_object(file)
-        globs, dropped = _globs(entries), []
-        inherits = scope == "repository" and not entries.get("provider")
-        is_rekeyed = inherits and not values.keys().isdisjoint(CONNECTION_KEYS)
-        if is_rekeyed or "provider" in (*values, *map(normalise, unset)):
-            dropped = _switch_provider(entries, scope, values.get("provider"))
-        entries |= _program_of(str(values.get("provider")), entries.get("program"))
-        for name in unset:
-            # A misspelt key in the file can be removed too.
-            entries.pop(normalise(name) if normalise(name) in entries else known_key(name), None)
+    is_connecting = scope != "team" and not {"provider", *CONNECTION_KEYS}.isdisjoint(
+        [*values, *map(normalise, unset)]
+    )
+    if is_connecting:
+        _bind_keys(workspace)
+    with _lock(workspace, scope):
+        old = read_object(file)
+        # A misspelt key in the file can be removed too.
+        gone = {normalise(name) if normalise(name) in old else known_key(name) for name in unset}
+        entries = {name: value for name, value in old.items() if name not in gone}
         # In a file, null means unset, so that no slip can lift the limit on calls.
         entries |= {n: spelled(n, v) if v is None else v for n, v in values.items()}
+        dropped = _keep_one_owner(workspace, scope, old, entries, values) if is_connecting else ()
+        entries |= _program_of(str(values.get("provider")), entries.get("program"))
         _write(file, entries, scope)
-    _bind_keys(workspace, adopts=is_first_choice)
+    if is_connecting:
+        _bind_keys(workspace, is_first_choice=scope == "global" and provider_of(old) in _NOBODY)
     if workspace and workspace.place.queue.exists():
         _resume(Workspace(workspace.repository))
-    lifted = tuple(glob for glob in globs if glob not in _globs(entries))
-    return Changed(file, dict(values), tuple(x for x in dropped if x not in values), lifted)
+    lifted = tuple(glob for glob in _globs(old) if glob not in _globs(entries))
+    return Changed(file, dict(values), dropped, lifted)
+
+
+def _lock(workspace: Workspace | None, scope: Scope) -> AbstractContextManager[None]:
+    folder = workspace.place.dir if workspace and scope != "global" else home()
+    folder.mkdir(parents=True, exist_ok=True)
+    return lock(folder / "config.lock")
 
 
 def _write(file: Path, entries: Mapping[str, Any], scope: Scope) -> None:
@@ -119,41 +132,57 @@ def _write(file: Path, entries: Mapping[str, Any], scope: Scope) -> None:
     write_atomic(file, text, mode=0o666 if scope == "team" else 0o600, durable=True)
 
 
-def _bind_keys(workspace: Workspace | None, *, adopts: bool = False) -> None:
-    """A repository's key for the global provider must not follow when that one changes.
+def _keep_one_owner(
+    workspace: Workspace | None,
+    scope: Scope,
+    old: Mapping[str, Any],
+    entries: dict[str, Any],
+    values: Mapping[str, Value],
+) -> tuple[str, ...]:
+    """A file holds one provider's key, model and address. Gives those that had to make room."""
+    named = provider_of(entries)
+    owner = owner_of(old) if _connection(old) else named
+    is_chosen = "provider" in values or named != provider_of(old)
+    is_typed, provider = bool(_connection(values)), named
+    if not named and (is_typed or (is_chosen and scope == "repository")):
+        provider = _other_provider(workspace, scope)
+    dropped: tuple[str, ...] = ()
+    if provider not in _NOBODY and (is_chosen or is_typed):
+        if owner not in ("", provider) and not (owner == "none" and is_chosen):
+            dropped = tuple(name for name in _connection(entries) if name not in values)
+        owner = provider
+    for name in (*dropped, LAST_PROVIDER):
+        entries.pop(name, None)
+    if owner and named in _NOBODY and _connection(entries):
+        entries[LAST_PROVIDER] = owner
+    return dropped
 
-    One that was set before any provider goes to the first, if that is chosen from here.
-    """
-    if not (workspace and workspace.place.config.exists()):
-        return
-    # A file that is broken or read-only is no reason to refuse a change to another.
-    with suppress(DevmemError, OSError), lock(workspace.place.dir / "config.lock"):
-        entries, inherited = read_object(workspace.place.config), _inherited_provider("repository")
-        owner = entries.get("provider") or entries.get(LAST_PROVIDER)
-        is_free = not owner or (adopts and owner == "none" and not entries.get("provider"))
-        if is_free and any(map(entries.get, CONNECTION_KEYS)):
-            _write(workspace.place.config, entries | {LAST_PROVIDER: inherited}, "repository")
+
+def _bind_keys(workspace: Workspace | None, *, is_first_choice: bool = False) -> None:
+    """A key that serves the other file's provider must not follow when that one changes."""
+    for scope in SCOPES[:2] if workspace else ():
+        file = settings_file(workspace, scope)
+        # A file that is broken or read-only is no reason to refuse a change to another.
+        with suppress(DevmemError, OSError):
+            if not (file and file.exists()):
+                continue
+            with _lock(workspace, scope):
+                entries, provider = read_object(file), _other_provider(workspace, scope)
+                free = _NOBODY if is_first_choice and not provider_of(entries) else ("",)
+                # Other repositories may be using a global key, so it cannot be made to wait.
+                is_served = scope == "repository" or provider != "none"
+                if is_served and owner_of(entries) in free and _connection(entries):
+                    _write(file, {**entries, LAST_PROVIDER: provider}, scope)
 
 
-def _inherited_provider(scope: Scope) -> str:
-    everywhere = read_object(home() / "config.json") if scope == "repository" else {}
-    return str(everywhere.get("provider") or "none").lower()
+def _other_provider(workspace: Workspace | None, scope: Scope) -> str:
+    """The global one for the repository's file, and the repository's for the global file."""
+    file = settings_file(workspace, "repository" if scope == "global" else "global")
+    return (file and provider_of(read_object(file))) or "none"
 
 
-def _switch_provider(entries: dict[str, Any], scope: Scope, chosen: Value) -> list[str]:
-    """Forget one provider's key, model and address before another could be sent them.
-
-    `chosen` is None for `unset`, after which any provider might come to be inherited.
-    """
-    inherited, last = _inherited_provider(scope), entries.pop(LAST_PROVIDER, None)
-    own = str(entries.get("provider") or "").lower()
-    old = (last or "none") if own == "none" else (own or last or inherited)
-    if old == (chosen or inherited) or (old == "none" and (chosen or not last)):
-        return []
-    if chosen == "none":
-        entries[LAST_PROVIDER] = old
-        return []
-    return [name for name in CONNECTION_KEYS if entries.pop(name, None)]
+def _connection(entries: Mapping[str, Any]) -> list[str]:
+    return [name for name in CONNECTION_KEYS if entries.get(name)]
 
 
 def _globs(entries: Mapping[str, Any]) -> tuple[str, ...]:

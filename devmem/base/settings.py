@@ -12,7 +12,7 @@ from devmem.base.setting_keys import KEYS, Scope, Value, nearest_key, normalise,
 
 TEAM_FILE = ".devmemory/team.json"
 CONNECTION_KEYS = ("model", "base_url", "api_key", "program")
-# Which provider a file's connection keys were set for, while the file itself names none.
+# Whose a file's connection keys are, while it names no provider. `none`: they await the first.
 LAST_PROVIDER = "last_provider"
 
 Layer = Mapping[str, Value]
@@ -90,14 +90,24 @@ def check_layer(entries: Mapping[str, Any], scope: Scope, source: object) -> Lay
     return layer
 
 
+def provider_of(entries: Mapping[str, Any]) -> str:
+    return str(entries.get("provider") or "").strip().lower()
+
+
+def owner_of(entries: Mapping[str, Any]) -> str:
+    """The only provider that may be given a file's connection keys. Empty if any may."""
+    named = provider_of(entries)
+    return str(entries.get(LAST_PROVIDER) or named) if named in ("", "none") else named
+
+
 def combine(layers: Mapping[Scope, Layer]) -> Settings:
     everywhere, here, team = layers["global"], layers["repository"], layers["team"]
-    provider = here.get("provider") or everywhere.get("provider")
+    provider = here.get("provider") or everywhere.get("provider") or "none"
+    if provider == "none":  # show what is kept for the return, and of one provider only
+        provider = here.get(LAST_PROVIDER) or everywhere.get(LAST_PROVIDER) or provider
     values: dict[str, Any] = {}
     for layer in (everywhere, here):
-        # One provider's key must not travel to another.
-        owner = layer.get("provider") or layer.get(LAST_PROVIDER) or provider
-        unfit = (LAST_PROVIDER, *(CONNECTION_KEYS if provider and owner != provider else ()))
+        unfit = (LAST_PROVIDER, *(() if owner_of(layer) in ("", provider) else CONNECTION_KEYS))
         values |= {name: value for name, value in layer.items() if name not in unfit}
     values["exclude"] = tuple(
         dict.fromkeys(glob for layer in layers.values() for glob in globs_of(layer))

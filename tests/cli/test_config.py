@@ -1,12 +1,16 @@
 import json
 import os
+import random
 import subprocess
 import sys
 
 import pytest
 
+from devmem.app.configuring import change_settings
+from devmem.app.workspace import Workspace, read_layers
 from devmem.base.setting_keys import KEYS, PROVIDER_NAMES
-from devmem.base.settings import Settings
+from devmem.base.settings import Settings, combine
+from devmem.git.repository import discover
 from devmem.providers.catalog import PROVIDERS
 
 
@@ -137,16 +141,6 @@ def test_the_wizard_offers_a_key_from_the_environment(bare_repo, monkeypatch, st
             "set api_key dummy",
             "unset provider",
         ],
-        [
-            "set provider groq",
-            "set api_key dummy",
-            "unset provider",
-            "set --global provider openai",
-        ],
-        [
-            *("set --global provider openai", "set --global api_key dummy"),
-            *("unset --global provider", "set provider groq"),
-        ],
     ],
 )
 def test_a_key_does_not_pass_to_another_provider_through_the_other_scope(devmem, steps):
@@ -218,3 +212,69 @@ def test_a_setting_that_another_scope_overrules_says_so(devmem):
     done = devmem("config", "set", "--global", "provider", "none")
 
     assert "provider stays groq" in done.stderr
+
+
+def configure(devmem, steps):
+    for step in steps.split("; "):
+        devmem("config", *step.replace("-g", "--global").split())
+    return devmem.json("config", "get", "api_key")["api_key"]
+
+
+@pytest.mark.parametrize(
+    "steps",
+    [
+        "set -g provider openai; set -g api_key k; set -g provider none; set provider openai",
+        "set -g provider openai; set -g api_key k; set provider openai; unset -g provider",
+        "set provider openai; set api_key k; unset provider; set -g provider openai",
+        "set provider openai; set provider none; set api_key k; set provider groq",
+        "set -g provider openai; set api_key k; set -g provider none; set model big; "
+        "set -g provider openai",
+        "set -g provider openai; set api_key k; set -g provider groq; unset provider; "
+        "set provider openai",
+    ],
+)
+def test_a_key_is_there_for_the_provider_that_it_was_stored_for(devmem, steps):
+    assert configure(devmem, steps) == "k"
+
+
+@pytest.mark.parametrize(("own", "other"), [("", "-g"), ("-g", "")])
+def test_the_key_of_a_provider_that_was_unset_is_not_for_the_next(devmem, own, other):
+    first = f"set {own} provider openai; set {own} api_key k; unset {own} provider"
+    assert configure(devmem, f"{first}; set {other} provider groq") == ""
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_global_key_does_not_follow_the_repositorys_provider(devmem, order):
+    assert configure(devmem, "; ".join(["set -g api_key k", "set provider openai"][::order])) == "k"
+    assert configure(devmem, "set provider groq") == ""
+    assert configure(devmem, "set provider openai") == "k"
+
+
+def test_with_no_provider_the_kept_settings_of_two_are_not_mixed(devmem):
+    paused = "set -g provider openai; set -g api_key k; set -g provider none"
+    assert configure(devmem, f"{paused}; set provider ollama; set model m; set provider none") == ""
+
+
+def test_no_sequence_of_changes_gives_a_key_to_two_providers_or_loses_one_in_use(bare_repo, home):
+    inside, chance = Workspace(discover(bare_repo.path)), random.Random(1)
+    places = [(inside, "repository"), (inside, "repository"), (inside, "global"), (None, "global")]
+    changes = ["openai", "groq", "none", "unset", "api_key", "api_key", "model"]
+    for _ in range(150):
+        for file in (home / ".devmemory/config.json", inside.place.config):
+            file.unlink(missing_ok=True)
+        users, steps, now = {}, [], Settings()
+        for number in range(7):
+            (workspace, scope), change = chance.choice(places), chance.choice(changes)
+            steps.append((bool(workspace), scope, change))
+            values = {change: f"v{number}"} if change in KEYS else {"provider": change}
+            given = ({}, ["provider"]) if change == "unset" else (values,)
+            change_settings(workspace, scope, *given)
+            layers = read_layers(inside)
+            before, now = now, combine(layers)
+            # From outside, with no global provider, nothing says whose a setting is.
+            is_known = now.provider != "none" and (workspace or "provider" in layers["global"])
+            for value in filter(None, (now.api_key, now.model) if is_known else ()):
+                assert users.setdefault(value, now.provider) == now.provider, steps
+            # Only a global change can be meant for another provider than the one in use here.
+            if before.provider == now.provider != "none" and scope == "repository":
+                assert now.api_key or not (before.api_key or change == "api_key"), steps
