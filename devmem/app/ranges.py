@@ -69,7 +69,7 @@ def release_notes(workspace: Workspace, revisions: str | None, progress: Progres
     # A release's tag alone stands for that whole release, and no range for what follows the last.
     tip = repository.resolve(revisions) if revisions else repository.require_head()
     release = tags.get(tip or "") if revisions else None
-    is_release = not revisions or (release is not None and release[0] == revisions)
+    is_release = not revisions or (release and repository.resolve(f"refs/tags/{revisions}") == tip)
     history = ancestry(repository, str(tip)) if is_release else select(repository, str(revisions))
     released_in, releases = first_releases(history, tags)
     commits = [

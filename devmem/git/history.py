@@ -9,6 +9,7 @@ from devmem.base.errors import DevmemError
 from devmem.git.repository import Repository
 
 _VERSION_TAG = re.compile(r"(?:rel(?:ease)?[-/_])?(?:v\d|\d+\.\d|\d{4})", re.IGNORECASE)
+_CANDIDATE = re.compile(r"\d[-._]?(?:alpha|beta|rc|pre|dev|[ab]\d)", re.IGNORECASE)
 # The second keeps a partial clone from asking its remote for each one.
 _EVEN_IF_MISSING = ("--ignore-missing", "--missing=allow-any", "--stdin")
 
@@ -96,20 +97,27 @@ def reachable(repository: Repository, ids: Collection[str], tips: Collection[str
     return here.difference(repository.git.run(*walk, stdin=lines(ends)).split()) if here else here
 
 
+def commit_times(repository: Repository, ids: Collection[str]) -> dict[str, int]:
+    """When each was committed, for those that this clone has."""
+    listing = ("rev-list", "--no-walk", "--timestamp", *_EVEN_IF_MISSING)
+    rows = repository.git.run(*listing, stdin=lines(ids)).splitlines() if ids else []
+    return {commit: int(time) for time, commit in map(str.split, rows)}
+
+
 def commits_since(
     repository: Repository, bases: Collection[str], head: str
 ) -> dict[str, list[str]]:
     """The ancestry of `head`, back to the date of the oldest of `bases` that this clone has."""
-    listing = ("rev-list", "--no-walk", "--timestamp", *_EVEN_IF_MISSING)
-    times = repository.git.run(*listing, stdin=lines(bases)).split()[::2] if bases else []
-    return ancestry(repository, f"--max-age={min(map(int, times))}", head) if times else {}
+    times = commit_times(repository, bases).values()
+    return ancestry(repository, f"--max-age={min(times)}", head) if times else {}
 
 
 def release_tags(repository: Repository) -> dict[str, tuple[str, str]]:
     """The name and date of each tag that looks like a version, by commit."""
     fields = "%(refname:strip=2) %(creatordate:short) %(objectname) %(*objectname)"
     listing = repository.git.run("for-each-ref", f"--format={fields}", "refs/tags")
-    rows = (row.split() for row in listing.splitlines())
+    # The last on a commit names it: v1.2.0 rather than v1, and rather than v1.2.0-rc1.
+    rows = sorted(map(str.split, listing.splitlines()), key=lambda x: not _CANDIDATE.search(x[0]))
     return {row[-1]: (row[0], row[1]) for row in rows if _VERSION_TAG.match(row[0])}
 
 

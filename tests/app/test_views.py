@@ -289,3 +289,17 @@ def test_no_link_is_followed_out_of_the_folder(shop, tmp_path):
         "private.md": "outsidetext\n"
     }
     assert "not a plain folder" in shop.json("status")["last_error"]
+
+
+def test_a_release_is_not_named_after_its_candidate_on_the_same_commit(repo):
+    repo.commit("Add a cart", {"cart.py": "SIZE = 1\n"})
+    repo.commit("Add a tax", {"tax.py": "RATE = 1\n"})
+    for name in ("v1", "v1.0.0", "v1.0.0-rc.1", "v1.0.0b2"):
+        repo.git("tag", name)
+    repo.devmem("wait")
+
+    assert "## v1.0.0 (" in repo.view("changelog.md")
+    for name in ("v1", "v1.0.0"):
+        notes = repo.devmem("changelog", name).stdout
+        assert "## v1.0.0 (" in notes
+        assert "Add a cart" in notes
