@@ -1,10 +1,10 @@
-"""Makes the note of a commit that a server made out of a branch. It is never published."""
+"""Gives a commit what the builds of its branch say, once that branch has been found."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from msgspec.structs import replace
 
-from devmem.app.inheritance import copied_over, joined_prompts
+from devmem.app.inheritance import copied_over, joined_prompts, reprompted
 from devmem.app.static_build import composed, examine, store
 from devmem.app.workspace import Workspace
 from devmem.base.locks import lock
@@ -17,7 +17,7 @@ from devmem.store.numbers import assign_numbers, read_numbers
 
 
 def derive(workspace: Workspace, digests: Mapping[str, str]) -> None:
-    """For each commit, from the sources that the folds name, which have this digest."""
+    """Notes that are never published, from the sources that the folds name, with this digest."""
     repository, place, builds = workspace.repository, workspace.place, workspace.builds
     with Objects(repository) as objects:
         made = [
@@ -35,6 +35,18 @@ def derive(workspace: Workspace, digests: Mapping[str, str]) -> None:
             store(workspace, made)
     for commit in firsts:
         log(place, f"Found the builds of the branch that became {commit[:7]}")
+
+
+def inherit_prompts(workspace: Workspace, commits: Iterable[str]) -> None:
+    """Revises our own notes that have no prompt, with those of the sources that the folds name."""
+    builds, revised = workspace.builds, []
+    with Objects(workspace.repository) as objects, lock(workspace.place.builds_lock):
+        for own in builds.living(objects, commits):
+            sources = builds.living(objects, builds.folds.sources(own.data.commit))
+            prompt = joined_prompts(each.data.prompt for each in sources)
+            if prompt and not (own.data.prompt or own.is_fetched):
+                revised.append(reprompted(own, prompt))
+        store(workspace, revised)
 
 
 def _is_vacant(workspace: Workspace, objects: Objects, commit: str) -> bool:

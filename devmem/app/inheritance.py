@@ -34,6 +34,12 @@ def public_prompt(workspace: Workspace, earlier: Iterable[str], commits: Iterabl
     return prompt
 
 
+def reprompted(build: Build, prompt: str) -> Build:
+    """Its next revision, which differs only in the prompt."""
+    data = replace(build.data, revision=build.data.revision + 1)
+    return with_prompt(replace(build, data=data), prompt)
+
+
 def folded_sources(workspace: Workspace, earlier: Sequence[Build]) -> tuple[str, ...]:
     """An amended commit is no source: what was amended away is meant to go."""
     folds, sources = workspace.builds.folds, list[str]()

@@ -9,11 +9,17 @@ from msgspec.structs import replace
 from devmem.app.drafts.absorbing import Taken, taken_by
 from devmem.app.failures import failure_text, reporting
 from devmem.app.identifying import examine_and_identify
-from devmem.app.inheritance import carried_over, folded_sources, is_same_change, public_prompt
+from devmem.app.inheritance import (
+    carried_over,
+    folded_sources,
+    is_same_change,
+    public_prompt,
+    reprompted,
+)
 from devmem.app.origins import Origins
 from devmem.app.outcomes import Outcome, draft_ids, in_batches, save_outcomes
 from devmem.app.rounds import in_rounds
-from devmem.app.static_build import static_build
+from devmem.app.static_build import examine, static_build
 from devmem.app.timeline import read_timeline
 from devmem.app.workspace import Workspace
 from devmem.base.errors import DevmemError
@@ -22,7 +28,6 @@ from devmem.git.objects import Objects
 from devmem.pipeline.fitting import is_worth_a_call
 from devmem.records.build import STATIC, SUMMARY, Build
 from devmem.records.change import Change
-from devmem.render.prompt import with_prompt
 from devmem.store.note_format import NewerNoteError, UnreadableNoteError
 from devmem.store.numbers import read_numbers
 from devmem.store.queue import Queue, read_queue
@@ -67,20 +72,14 @@ def record_chosen(
         is_new_prompt = bool(prompt and (data is None or prompt != data.prompt))
         if data and data.withdrawn:
             return Outcome(commit.id, is_withdrawn=True)
-        if data and data.derived_from and not (force or is_new_prompt):
-            return Outcome(commit.id)
+        if data and not (force or is_new_prompt):
+            may_call = model and data.author == STATIC and not data.derived_from
+            is_due = may_call and is_worth_a_call(examine(workspace, objects, commit)[1])
+            return Outcome(commit.id, None, is_due)
         if stored and data and data.author != STATIC and not (force or data.derived_from):
-            revised = with_prompt(
-                replace(stored, data=replace(data, revision=data.revision + 1)), prompt
-            )
-            return Outcome(commit.id, revised if is_new_prompt else None, former_prompt=data.prompt)
-        is_current = data is not None and not (force or is_new_prompt)
-        if is_current and not model:
-            return Outcome(commit.id)
+            return Outcome(commit.id, reprompted(stored, prompt), former_prompt=data.prompt)
         _, change, like = examine_and_identify(workspace, objects, commit)
         wants_model = model and is_worth_a_call(change)
-        if is_current:
-            return Outcome(commit.id, None, wants_model)
         if data:
             # Once its branch is merged, where that began can no longer be told.
             known = data if data.forks and not like.forks else like

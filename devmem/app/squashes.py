@@ -17,6 +17,7 @@ from devmem.git.gateway import GitError
 from devmem.git.history import ancestry
 from devmem.git.notes_ref import note_blobs, notes_tip
 from devmem.git.repository import is_rebasing
+from devmem.records.build import BuildData
 from devmem.store.catalog import Catalog, read_catalog
 from devmem.store.folds import Fold
 from devmem.store.place import dump, load
@@ -85,7 +86,7 @@ def adopt(
     deadline: float = math.inf,
 ) -> bool:
     """A commit with no note of its own gets a derived one. False if time ran out."""
-    folds, due, builds = {}, {}, catalog.builds()
+    folds, due, late, builds = {}, {}, [], catalog.builds()
     known, queued = workspace.builds.folds.all(), read_queue(workspace.place).to_record
     for commit, sources in found.items():
         card, fold = catalog.cards.get(commit), known.get(commit)
@@ -96,6 +97,8 @@ def adopt(
             # A commit that was amended has inherited all that its author wants kept.
             is_amended = len(sources) == 1 and data.rewrites
             folds[commit] = Fold(() if is_amended or data.withdrawn else (*sources,), True)
+            if _missed_prompts(workspace, data, [builds.get(c) for c in folds[commit].sources]):
+                late.append(commit)
             continue
         digest = sha256(" ".join(catalog.cards[c].blob for c in sources).encode()).hexdigest()[:16]
         folds[commit] = Fold((*sources,), True)
@@ -103,6 +106,10 @@ def adopt(
             due[commit] = digest
     with lock(workspace.place.builds_lock):
         workspace.builds.folds.update(folds)
+    if late:
+        from devmem.app.deriving import inherit_prompts  # the parsers are slow to import
+
+        inherit_prompts(workspace, late)
     waiting = list(due.items())
     for start in range(0, len(waiting), _BATCH):
         from devmem.app.deriving import derive  # the parsers are slow to import
@@ -111,6 +118,16 @@ def adopt(
             return False
         derive(workspace, dict(waiting[start : start + _BATCH]))
     return True
+
+
+def _missed_prompts(workspace: Workspace, own: BuildData, sources: list[BuildData | None]) -> bool:
+    """Whether it was recorded here from a teammate's commits, before their notes were fetched."""
+    prompted = [each.commit for each in sources if each and each.prompt]
+    is_mine = workspace.builds.was_recorded_here
+    # A prompt of ours that recording did not find was given later, maybe on a private branch.
+    if own.prompt or not prompted or not is_mine(own.commit) or any(map(is_mine, prompted)):
+        return False
+    return workspace.repository.resolve(prompted[-1]) is not None
 
 
 def _is_all_my_own(workspace: Workspace, last: _Searched, now: _Searched) -> bool:

@@ -49,8 +49,8 @@ def sync(workspace: Workspace, name: str | None, *, fetch_only: bool, may_prompt
             error = failure_text(failure)
         if is_full:
             set_failure(place, ACTIVITY, error)
-    share_soon(workspace)  # for any worker that we turned away
     follow_up(workspace, _PATIENCE_SECONDS)
+    share_soon(workspace)  # for what that revised, and for any worker that we turned away
     if exchange.fetched and place.installation.exists():
         wake(workspace)  # for the index
     reasons = list((exchange.unreadable or {}).values())

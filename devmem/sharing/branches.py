@@ -17,6 +17,8 @@ class Landed(Struct, frozen=True):
     lines_id: str
     by: str
     message: str
+    later_copies: Collection[str]
+    """Such as its backports, which have its change but are not where that came from."""
 
 
 class _Span(Struct, frozen=True):
@@ -55,7 +57,8 @@ class Branches:
         found: dict[_Span, list[str]] = {}
         for span in (*self._spans.get(landed.patch_id, ()), *self._spans.get(landed.lines_id, ())):
             tip = self._builds[span.tip]
-            if span in self._spent or not any(fork.base in earlier for fork in tip.forks):
+            is_free = span not in self._spent and tip.commit not in landed.later_copies
+            if not (is_free and any(fork.base in earlier for fork in tip.forks)):
                 continue
             commits = self._between(span.base, span.tip) if span.base else [span.tip]
             is_exact = span.patch_id == landed.patch_id

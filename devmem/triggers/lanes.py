@@ -60,7 +60,7 @@ def exchange_notes(place: Place, *, after_push: bool) -> None:
         if after_push:
             outwait_push(Workspace(repository))
         workspace = Workspace(repository)  # with the settings as they are by now
-        if share(workspace):
+        while share(workspace):  # what came may revise a note of ours, which then has to go out
             _index(place, [(repository.root, repository.git_dir)])
     except Exception as error:
         set_failure(place, ACTIVITY, failure_text(error))

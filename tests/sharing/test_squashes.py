@@ -1,4 +1,5 @@
 import json
+import time
 
 import pytest
 
@@ -267,15 +268,69 @@ def test_stacked_branches_that_were_pushed_together_are_each_found(team, author,
     assert [clone.json("show", each)["folded"] for each in squashes] == [[lower], upper]
 
 
-def test_why_quotes_a_prompt_that_came_after_the_squash_was_recorded(team):
-    author, host = team.clone("author"), team.clone("host")
-    author.git("checkout", "-qb", "topic")
+@pytest.mark.parametrize("way", ["merge --squash", "cherry-pick"])
+def test_prompts_that_came_after_a_commit_was_recorded_reach_its_published_note(team, author, way):
+    lander = team.clone("lander")
+    lander.work("login")
+    lander.settle()
     propose(author, "cart", "tax")
-    host.git("fetch", "-q")
-    host.git("merge", "-q", "--squash", "origin/topic")
-    host.commit("Land it (#7)")
-    host.devmem("wait")
+    lander.git("fetch", "-q")
+    lander.git("-c", "core.hooksPath=/nonexistent", *way.split(), "origin/topic")
+    landed = lander.head() if way == "cherry-pick" else lander.commit("Land it", hooks=False)
+    lander.push()
+    lander.settle()
 
-    assert host.json("show", "HEAD")["prompt"] is None
-    assert host.json("why", "cart.py")["events"][0]["reason"] == "Please cartify"
-    assert host.json("why", "why", "taxify")["events"][0]["reason"] == "Please taxify"
+    assert "Please taxify" in team.remote.note(landed)
+    assert ("Please cartify" in team.remote.note(landed)) == (way != "cherry-pick")
+
+
+def test_prompts_that_came_late_leave_a_squashs_own_and_are_quoted_by_why(team, author):
+    lander = team.clone("lander")
+    lander.settle()
+    propose(author, "cart", "tax")
+    lander.git("fetch", "-q")
+    lander.git("-c", "core.hooksPath=/nonexistent", "merge", "-q", "--squash", "origin/topic")
+    lander.commit("Land it (#7)", hooks=False)
+    lander.devmem("record", "-p", "Finish the shop", "HEAD")
+    lander.devmem("wait")
+
+    assert lander.json("show", "HEAD")["prompt"] == "Finish the shop"
+    assert lander.json("why", "why", "taxify")["events"][0]["reason"] == "Please taxify"
+
+
+def test_a_prompt_given_later_on_a_private_branch_stays_out_of_its_squashs_note(team):
+    author = team.clone("author", branch="topic", install=None)
+    tip = author.work("tax")
+    author.devmem("install")
+    author.git("checkout", "-q", "main")
+    author.git("merge", "-q", "--squash", "topic")
+    landed = author.commit("Land it")
+    author.devmem("wait")
+    author.devmem("record", "-p", "Only for me", tip)
+    author.push()
+    author.devmem("wait")
+
+    assert author.json("show", landed)["folded"] == [tip]
+    assert "Only for me" not in team.remote.note(landed)
+
+
+@pytest.mark.parametrize("is_squash", [True, False])
+def test_a_backport_is_no_source_of_the_commit_that_it_copies(
+    team, author, host, monkeypatch, is_squash
+):
+    if is_squash:
+        sources = propose(author, "cart", "tax")
+        original = squash(host)
+        pull(author)
+    else:
+        author.git("checkout", "-q", "main")
+        sources, original = [], author.work("cart")
+    author.git("checkout", "-qb", "release", team.start)
+    monkeypatch.setenv("GIT_COMMITTER_DATE", f"{int(time.time()) + 60} +0000")
+    author.git("cherry-pick", "-x", original)
+    author.devmem("record", "-p", "Backport for a customer", "HEAD")
+    author.git("checkout", "-q", "main")
+    author.devmem("wait")
+
+    assert author.json("show", original)["folded"] == sources
+    assert "Backport" not in str(author.json("why", "cart.py"))
