@@ -18,6 +18,7 @@ from devmem.records.brief import Step
 from devmem.records.build import STATIC, BuildData
 from devmem.records.change import Change
 from devmem.redact.secrets import redact
+from devmem.render.changelog import undone_by
 from devmem.render.markdown import text
 from devmem.store.catalog import read_catalog
 
@@ -56,7 +57,7 @@ def read_steps(workspace: Workspace, snapshot: Snapshot, span: Span, change: Cha
             message=message,
             paths=tuple(delta.path for delta in touched.get(raw.id, ())),
             renames=_renames(touched.get(raw.id, [])),
-            undoes=undone.get(raw.id, message.reverts),
+            undoes=undone.get(raw.id, undone_by(message.subject, message.reverts)),
             closes=tuple(_CLOSES.findall(words)),
         )
         data = stored.get(raw.id)

@@ -189,3 +189,11 @@ def test_five_hundred_commits_fit_on_a_page(shop):
     assert len(brief["commits"]) == 500
     assert "490 more files" in brief["markdown"]
     assert len(brief["markdown"]) < 6000
+
+
+def test_a_squash_that_quotes_a_revert_among_other_work_stays(shop):
+    tried = shop.commit("Try a cache", {"cache.py": "SIZE = 1\n"})
+    squash = f'Charge tax (#7)\n\n* Revert "Try a cache"\n\nThis reverts commit {tried}.\n\n* Tax'
+    shop.commit(squash, {"cache.py": None, "cart.py": TAXED})
+
+    assert titles(shop) == ["Charge tax (#7)"]
