@@ -18,8 +18,8 @@ def short_answer(workspace: Workspace, explanation: Explanation) -> str:
             date=event.date[:10],
             happening=f"{event.change} {event.subject}" if event.change else "",
             title=event.title,
-            reason="" if event.private else event.reason or "",
-            source="" if event.private else event.source or "",
+            reason=(event.public_reason if event.private else event.reason) or "",
+            source=(event.public_source if event.private else event.source) or "",
         )
         for event in explanation.events
     ]

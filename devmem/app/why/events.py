@@ -61,6 +61,9 @@ class Event(Struct, frozen=True):
     path: str = ""
     merge: str | None = None
     links: tuple[Link, ...] = ()
+    public_reason: str | None = None
+    public_source: str | None = None
+    """What the commit itself says, where a private reason took its place."""
 
 
 def events_of(
@@ -83,8 +86,11 @@ def events_of(
             commit, merge = commits[lead.commit], commits.get(merges.get(lead.commit, ""))
             is_current = partial(_is_current, repository, objects, commit.id)
             event, references = _event(lead, commit, merge, edits[commit.id], is_current)
-            events.append(_with_build(event, builds.get(commit.id), lead.focus, is_excluded))
-            cited.append([event.title, events[-1].reason or "", *references])
+            told = _with_build(event, builds.get(commit.id), lead.focus, is_excluded)
+            if told.private:
+                told = replace(told, public_reason=event.reason, public_source=event.source)
+            events.append(told)
+            cited.append([event.title, told.reason or "", *references])
     forge = _forge(repository) if any(has_references(" ".join(each)) for each in cited) else None
     return [
         replace(event, links=links_in(texts, forge)[:_MOST_LINKS]) if forge else event

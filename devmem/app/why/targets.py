@@ -14,7 +14,7 @@ from devmem.git.repository import Repository
 
 # A column may follow, as compilers print it.
 _LINES = re.compile(r"(.+?):(\d{1,12})(?:-(\d{1,12})|:\d+)?:?")
-_COMMIT_ID = re.compile(r"[0-9a-fA-F]{7,64}")
+_COMMIT = re.compile(r"(?:[0-9a-fA-F]{7,64}|HEAD)(?:[~^]\d*)*")
 _NAME_IN_FILE = re.compile(r"(\S+?)::(\S+)")
 _EXTENSION = re.compile(r"\.[A-Za-z]\w{0,7}$", re.ASCII)
 _CJK = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
@@ -48,7 +48,7 @@ def readings(
     if not text:
         raise UsageError("why needs a path, a symbol or a question. See `devmem why --help`.")
     if not os.path.lexists(cwd / text):
-        if _COMMIT_ID.fullmatch(text) and (commit := repository.resolve(text)):
+        if _COMMIT.fullmatch(text) and (commit := repository.resolve(text)):
             return Commit(commit)
         if (housed := _NAME_IN_FILE.fullmatch(text)) and is_parsed(housed[1]):
             homes = _from_root(repository, housed[1], cwd)

@@ -66,7 +66,7 @@ def test_a_private_prompt_is_shown_but_never_sent(shop, commit, server):
     captured = json.dumps({"prompts": ["Please the auditor"]})
     shop.write({f".git/devmem/prompts/{commit}.json": captured})
     assert "Please the auditor" in shop.devmem("why", "src/cart.py:3", "--answer").stdout
-    assert server.requests
+    assert "Banks refuse fractions." in server.requests[-1].prompt
     assert not any("auditor" in request.prompt for request in server.requests)
 
 

@@ -2,7 +2,7 @@ import sys
 
 import pytest
 
-from devmem.app.why.targets import Name, Place, Question, readings
+from devmem.app.why.targets import Commit, Name, Place, Question, readings
 from devmem.git.repository import discover
 
 
@@ -130,3 +130,9 @@ def test_the_subject_of_a_question_outweighs_its_verb(shop):
     for title in ("Add paint", "Document paint", "Test paint"):
         shop.commit(title)
     assert shop.json("why", "why was paint dropped")["events"][0]["commit"] == removal
+
+
+def test_a_commit_may_be_named_from_head(shop, round_totals):
+    first, second = shop.git("rev-parse", "HEAD").strip(), round_totals()
+    named = [read(shop, each) for each in ("HEAD", "HEAD~1", "HEAD^")]
+    assert named == [Commit(second), Commit(first), Commit(first)]
