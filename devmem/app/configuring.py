@@ -93,14 +93,13 @@ def change_settings(
         raise DevmemError("This is not a git repository. Use --global, or -C.")
     if values.get("semantic"):
         prepare_model(workspace.repository if workspace and scope != "global" else None)
+    names = {*values, *map(normalise, unset)}
     if workspace:
-        if "provider" in values:  # commits made before the choice must not be paid for
+        if "provider" in names:  # commits made before the choice must not be paid for
             catch_up(workspace)
         if scope == "team":
             workspace.views.prepare()
-    is_connecting = scope != "team" and not {"provider", *CONNECTION_KEYS}.isdisjoint(
-        [*values, *map(normalise, unset)]
-    )
+    is_connecting = scope != "team" and not names.isdisjoint(("provider", *CONNECTION_KEYS))
     if is_connecting:
         _bind_keys(workspace)
     with _lock(workspace, scope):

@@ -20,6 +20,7 @@ from devmem.render.templates import render
 TRIES = 3
 _LONGEST_PAUSE = 10
 _SMALL_BILLIONS = 4
+_FEWEST_BILLIONS = 0.02  # a smaller number is the context's length, as in `sonnet[1m]`
 _SMALL_OUTPUT = 700
 _CHAT_OVERHEAD = 64
 _SIZE = re.compile(r"(?<![a-z\d.])(\d+(?:\.\d+)?)([bm])(?![a-z\d])", re.IGNORECASE)
@@ -36,7 +37,7 @@ class Model(Struct, frozen=True):
 
 def is_small_by_name(name: str) -> bool:
     sizes = [float(number) / (1 if unit in "bB" else 1000) for number, unit in _SIZE.findall(name)]
-    return bool(sizes) and max(sizes) <= _SMALL_BILLIONS
+    return _FEWEST_BILLIONS <= max(sizes, default=0) <= _SMALL_BILLIONS
 
 
 class Consultation:

@@ -7,6 +7,7 @@ import threading
 
 import pytest
 
+from devmem.pipeline.consult import is_small_by_name
 from tests.support.model_server import HTTP_PROVIDERS, Reply, answer_with_example, example
 from tests.support.repo import Repo, eventually, section
 
@@ -106,6 +107,24 @@ def test_choosing_a_provider_spends_nothing_on_earlier_commits(repo, server):
     repo.devmem("record", "HEAD")
     repo.devmem("wait")
     assert repo.json("show", "1")["author"] == "m"
+
+
+def test_uncovering_the_global_provider_spends_nothing_on_earlier_commits(repo, server, home):
+    repo.use_model(server)
+    (home / ".devmemory").mkdir(exist_ok=True)
+    (repo.path / ".git/devmem/config.json").replace(home / ".devmemory/config.json")
+    repo.devmem("config", "set", "provider", "none")
+    repo.commit(*change(1), hooks=False)
+
+    repo.devmem("config", "unset", "provider")
+    repo.devmem("wait")
+
+    assert (repo.json("show", "1")["author"], server.requests) == ("static", [])
+
+
+def test_a_context_length_in_a_models_name_is_not_its_size():
+    names = ["sonnet[1m]", "smollm2:360m", "qwen2.5-coder:0.5b", "qwen3:30b-a3b"]
+    assert list(filter(is_small_by_name, names)) == ["smollm2:360m", "qwen2.5-coder:0.5b"]
 
 
 def test_whitespace_lock_files_and_clean_merges_make_no_call(repo, server):
