@@ -1,5 +1,6 @@
 """Finding a repository, and what its names point at."""
 
+import os
 import subprocess
 from contextlib import suppress
 from functools import cached_property
@@ -107,9 +108,13 @@ def is_rebasing(git_dir: Path) -> bool:
 def discover(start: Path) -> Repository:
     """The repository that git would use in `start`."""
     questions = ("--is-bare-repository", "--git-dir", "--git-common-dir", "--show-toplevel")
+    # Git sets these for a linked work tree's hooks. Any other folder would pass for that one.
+    is_linked = Path(os.environ.get("GIT_DIR", "")).parent.name == "worktrees"
+    dropped = ("GIT_DIR", "GIT_WORK_TREE") if is_linked else ()
     try:
         answer = subprocess.run(
             ["git", "-C", str(start), "rev-parse", "--path-format=absolute", *questions],
+            env={name: text for name, text in os.environ.items() if name not in dropped},
             capture_output=True,
             encoding="utf-8",
             errors="surrogateescape",

@@ -7,7 +7,7 @@ from devmem.app.workspace import open_workspace
 from devmem.git.objects import Objects
 from tests.sharing.team import Clone, every_object, note_blobs, over_both
 from tests.support.model_server import Reply
-from tests.support.repo import NOTES
+from tests.support.repo import NOTES, wait_for_workers
 
 PRIVATE = "Sell to Xylophone"
 
@@ -242,3 +242,24 @@ def test_a_build_that_was_under_way_does_not_replace_the_tombstone(team, home):
 
     assert is_withdrawn(first, commit)
     assert not holds_it(first, home)
+
+
+def test_a_withdrawal_that_a_linked_work_tree_fetches_leaves_each_its_own_views(team, home):
+    first = team.clone("first")
+    commit = prompted(first)
+    first.push()
+    first.settle()
+    second = team.clone("second")
+    second.git("worktree", "add", "-q", "../task")
+    task = Clone(team.folder / "task")
+    task.work("login")
+    wait_for_workers(team.folder)
+    first.devmem("redact", commit, "--yes")
+    first.devmem("sync")
+
+    task.push()
+    wait_for_workers(team.folder)
+
+    assert "Add login" in task.view("changelog.md")
+    assert "Add login" not in second.view("changelog.md")
+    assert not holds_it(second, home)
