@@ -66,6 +66,17 @@ def exchange_notes(place: Place, *, after_push: bool) -> None:
         set_failure(place, ACTIVITY, failure_text(error))
 
 
+def hand_over(place: Place) -> None:
+    """Our work tree is gone, as one often is just after its push. Another takes up the work."""
+    from devmem.app.catch_up import nearest_workspace, wake
+    from devmem.store.queue import edit_queue
+
+    if place.installation.exists() and (workspace := nearest_workspace(place, ())):
+        with edit_queue(place) as queue:
+            queue.pushes += 1  # or the exchange that failed would not be tried again
+        wake(workspace)
+
+
 def _record(place: Place) -> bool:
     """False if another process has the lane. It will see to the model as well."""
     while letters := read_inbox(place):

@@ -19,7 +19,7 @@ def main(state_dir: str, *job: str) -> None:
     from pathlib import Path
 
     from devmem.store.place import Place
-    from devmem.triggers.lanes import draft, exchange_notes, work
+    from devmem.triggers.lanes import draft, exchange_notes, hand_over, work
 
     place = Place(Path(state_dir).resolve().parent)
     if job == ("draft",):
@@ -28,6 +28,10 @@ def main(state_dir: str, *job: str) -> None:
         exchange_notes(place, after_push="now" not in job)
     else:
         work(place)
+    try:
+        Path.cwd()
+    except FileNotFoundError:
+        hand_over(place)
 
 
 if __name__ == "__main__":

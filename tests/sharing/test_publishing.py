@@ -12,9 +12,9 @@ from pathlib import Path
 import pytest
 
 import devmem
-from tests.sharing.team import note_blobs, over_both, over_http
+from tests.sharing.team import Clone, note_blobs, over_both, over_http
 from tests.support.model_server import answer_with_example
-from tests.support.repo import NOTES
+from tests.support.repo import NOTES, eventually, wait_for_workers
 
 
 @over_both
@@ -198,3 +198,17 @@ def test_the_users_settings_make_devmem_move_no_other_ref(team):
     assert (
         team.remote.git("for-each-ref", "--format=%(refname)", "refs/notes", "refs/devmem") == NOTES
     )
+
+
+def test_a_work_tree_that_is_removed_after_its_push_still_has_its_builds_published(team):
+    clone = team.clone("first")
+    clone.git("worktree", "add", "-q", "../task")
+    task = Clone(team.folder / "task")
+    commit = task.work("cart")
+    wait_for_workers(team.folder)
+    # It goes just as the worker first asks the remote.
+    clone.git("config", "remote.origin.uploadpack", f"rm -rf '{task.path}'; cd /; git-upload-pack")
+
+    task.push()
+    eventually(lambda: commit in note_blobs(team.remote), 20)
+    eventually(lambda: clone.json("status")["last_error"] is None, 20)
