@@ -128,7 +128,8 @@ def _lock(workspace: Workspace | None, scope: Scope) -> AbstractContextManager[N
 
 def _write(file: Path, entries: Mapping[str, Any], scope: Scope) -> None:
     text = json.dumps(entries, indent=2, ensure_ascii=False) + "\n"
-    write_atomic(file, text, mode=0o666 if scope == "team" else 0o600, durable=True)
+    target = file if scope == "team" else file.resolve()  # my own may be a link to my dotfiles
+    write_atomic(target, text, mode=0o666 if scope == "team" else 0o600, durable=True)
 
 
 def _keep_one_owner(

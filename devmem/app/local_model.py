@@ -6,10 +6,10 @@ from urllib.parse import urlsplit
 from msgspec import Struct
 
 from devmem.app.configuring import Changed, change_settings
-from devmem.app.workspace import Workspace, read_layers, settings_file
+from devmem.app.workspace import Workspace, read_layers
 from devmem.base.errors import DevmemError
 from devmem.base.setting_keys import Scope
-from devmem.base.settings import LAST_PROVIDER, Settings, combine, read_object
+from devmem.base.settings import as_if_chosen, combine
 from devmem.base.text import one_line
 from devmem.integrations.ollama.api import has_model, list_models, pull
 from devmem.integrations.ollama.installing import find_ollama, install
@@ -37,7 +37,8 @@ class LocalModel:
     def __init__(self, workspace: Workspace | None, model: str) -> None:
         self._workspace = workspace
         self.scope: Scope = "repository" if workspace else "global"
-        self._settings = combine(read_layers(workspace))
+        self._layers = read_layers(workspace)
+        self._settings = combine(self._layers)
         self.endpoint = self._endpoint(model)
 
     @property
@@ -80,7 +81,7 @@ class LocalModel:
         return change_settings(self._workspace, self.scope, values)
 
     def _endpoint(self, model: str) -> Endpoint:
-        own = self._settings if self._stored_provider() in ("none", _OLLAMA) else Settings()
+        own = as_if_chosen(self._layers, _OLLAMA)
         return resolve_endpoint(
             _OLLAMA,
             model=model or own.model,
@@ -88,11 +89,3 @@ class LocalModel:
             api_key=own.api_key,
             timeout=0,
         )
-
-    def _stored_provider(self) -> str:
-        """Whose model, address and key the settings hold, even while the provider is `none`."""
-        if self._settings.provider != "none":
-            return self._settings.provider
-        files = (settings_file(self._workspace, scope) for scope in (self.scope, "global"))
-        earlier = (read_object(file).get(LAST_PROVIDER) for file in files if file)
-        return str(next(filter(None, earlier), "none"))

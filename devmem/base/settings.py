@@ -120,6 +120,14 @@ def combine(layers: Mapping[Scope, Layer]) -> Settings:
     return Settings(**values)
 
 
+def as_if_chosen(layers: Mapping[Scope, Layer], provider: str) -> Settings:
+    """With the key, model and address that are kept for it, and no other provider's."""
+    here = layers["repository"]
+    is_its_own = owner_of(here) in ("", "none", provider)
+    kept = {name: here[name] for name in here if is_its_own or name not in CONNECTION_KEYS}
+    return combine({**layers, "repository": {**kept, "provider": provider}})
+
+
 def globs_of(layer: Layer) -> tuple[str, ...]:
     globs = layer.get("exclude")
     return globs if isinstance(globs, tuple) else ()

@@ -1,18 +1,20 @@
 """The questions of `devmem config`."""
 
 import os
+from collections.abc import Mapping
 from getpass import getpass
 
 from devmem.app.configuring import parse_setting
 from devmem.base.errors import UsageError
-from devmem.base.setting_keys import PROVIDER_NAMES, Value, spelled
-from devmem.base.settings import Settings
+from devmem.base.setting_keys import PROVIDER_NAMES, Scope, Value, spelled
+from devmem.base.settings import Layer, as_if_chosen, combine
 from devmem.cli.output import confirm
 from devmem.providers.catalog import PROVIDERS, Provider
 from devmem.providers.programs import find_program
 
 
-def ask_settings(current: Settings) -> dict[str, Value]:
+def ask_settings(layers: Mapping[Scope, Layer]) -> dict[str, Value]:
+    current = combine(layers)
     print("A model makes builds richer. It is sent each new commit's message and redacted diff.\n")
     for number, name in enumerate(PROVIDER_NAMES, 1):
         note = _note(PROVIDERS[name]) if name in PROVIDERS else "static builds"
@@ -22,7 +24,7 @@ def ask_settings(current: Settings) -> dict[str, Value]:
     if chosen == "none":
         return {"provider": chosen}
     provider = PROVIDERS[chosen]
-    known = current if chosen == current.provider else Settings()
+    known = as_if_chosen(layers, chosen)
     values: dict[str, Value] = {"provider": chosen}
     if provider.program and not find_program(known.program or provider.program):
         values["program"] = _ask("program", f"The path of `{provider.program}`", provider.program)

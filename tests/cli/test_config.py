@@ -278,3 +278,25 @@ def test_no_sequence_of_changes_gives_a_key_to_two_providers_or_loses_one_in_use
             # Only a global change can be meant for another provider than the one in use here.
             if before.provider == now.provider != "none" and scope == "repository":
                 assert now.api_key or not (before.api_key or change == "api_key"), steps
+
+
+def test_the_wizard_offers_what_was_kept_for_a_provider(devmem, monkeypatch):
+    for step in ("provider ollama", "model kept-model", "provider none"):
+        devmem("config", "set", *step.split())
+    monkeypatch.setattr("devmem.cli.commands.config.is_interactive", lambda: True)
+
+    devmem("config", stdin="ollama\n\n\n\n")
+
+    assert devmem.json("config", "get", "model") == {"model": "kept-model"}
+
+
+def test_settings_that_are_a_link_stay_one(devmem, home):
+    real, link = home / "dotfiles.json", home / ".devmemory/config.json"
+    real.write_text("{}")
+    link.parent.mkdir(exist_ok=True)
+    link.symlink_to(real)
+
+    devmem("config", "set", "--global", "cooldown", "9")
+
+    assert link.is_symlink()
+    assert json.loads(real.read_text()) == {"cooldown": 9}

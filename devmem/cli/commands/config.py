@@ -13,7 +13,6 @@ from devmem.app.configuring import Changed, change_settings, list_settings, pars
 from devmem.app.workspace import Workspace, read_layers
 from devmem.base.errors import DevmemError, UsageError
 from devmem.base.setting_keys import KEYS, SECRET_KEYS, Scope, Value, known_key, spelled
-from devmem.base.settings import combine
 from devmem.base.text import printable
 from devmem.cli.output import is_interactive, paint, print_json, remark, say
 from devmem.git.repository import NoRepositoryError, discover
@@ -70,8 +69,8 @@ def run(arguments: Namespace) -> None:
     else:
         from devmem.cli.wizard import ask_settings
 
-        current = combine(read_layers(None if scope == "global" else workspace))
-        changed = change_settings(workspace, scope, ask_settings(current))
+        layers = read_layers(None if scope == "global" else workspace)
+        changed = change_settings(workspace, scope, ask_settings(layers))
     _report(changed, arguments)
     if workspace:
         _remark_on_overruled(workspace, changed)
