@@ -7,11 +7,12 @@ from devmem.base.locks import lock
 from devmem.git.notes_ref import note_pairs, notes_tip
 from devmem.git.objects import Objects
 from devmem.git.remote import Remote
-from devmem.records.build import Build
+from devmem.records.build import Build, BuildData
 from devmem.render.build_page import with_heading
 from devmem.sharing.relatives import relatives
 from devmem.store.builds import Builds
 from devmem.store.catalog import read_catalog
+from devmem.store.hearsay import note_hearsay
 from devmem.store.note_format import NewerNoteError, UnreadableNoteError
 from devmem.store.place import Place
 
@@ -27,6 +28,7 @@ def merge_notes(remote: Remote, place: Place) -> Merged:
     repository = remote.repository
     builds, theirs_tip = Builds(repository, place), repository.resolve(remote.notes_ref)
     taken, revised, withdrawn, unreadable = {}, [], [], {}
+    heard: list[BuildData] = []
     with lock(place.builds_lock), Objects(repository) as objects:
         builds.recover()
         pairs = note_pairs(repository, notes_tip(repository), theirs_tip)
@@ -46,6 +48,7 @@ def merge_notes(remote: Remote, place: Place) -> Merged:
                 ours = None
             if ours is None:
                 taken[commit] = their_blob
+                heard.append(theirs.data)
                 continue
             is_theirs = (theirs.data.rank, their_blob) > (ours.data.rank, our_blob)
             if both := _with_both_prompts(*((theirs, ours) if is_theirs else (ours, theirs))):
@@ -53,11 +56,13 @@ def merge_notes(remote: Remote, place: Place) -> Merged:
             elif is_theirs:
                 taken[commit] = their_blob
                 withdrawn += [theirs.data] * (theirs.data.withdrawn and not ours.data.withdrawn)
+            heard += [theirs.data] * bool(both or is_theirs)
         # Whoever withdrew a build may not have known of our rebased or earlier versions of it.
         known = read_catalog(repository, place).builds() if withdrawn else {}
         related = relatives(place, known, withdrawn) if withdrawn else []
         tombstones = [with_heading(known[commit].tombstone()) for commit in related]
         if revised or taken:
+            note_hearsay(place, heard)
             builds.save([*revised, *tombstones], taken)
             builds.erase([*(data.commit for data in withdrawn), *related])
     return Merged(len(taken) + len(revised), unreadable)

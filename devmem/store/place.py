@@ -28,6 +28,7 @@ class Place:
         self.answers = self.dir / "answers"
         self.drafts = self.dir / "drafts"
         self.folds = self.dir / "folds.json"
+        self.hearsay = self.dir / "hearsay.json"
         # Changes when a build is withdrawn, so that the index forgets its words.
         self.erasure = self.dir / "erasure"
         self.recovery = self.dir / "recovery"

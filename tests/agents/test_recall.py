@@ -168,6 +168,12 @@ def test_a_commit_is_offered_on_its_topic_and_a_fetched_note_is_never_quoted(bar
     clone.git("checkout", "-q", "HEAD~1")
     assert asked(clone, prompt, session="four") == ""
 
+    clone.git("cherry-pick", "-x", commit)
+    clone.devmem("wait")
+    assert "Partners drop" in clone.json("show", "HEAD")["prompt"]
+    text = asked(clone, prompt, session="five")
+    assert "Retry webhook" in text and "Partners" not in text
+
 
 @pytest.mark.parametrize(
     ("text", "fault"),

@@ -103,10 +103,14 @@ def _reason(repository: Repository, hit: Hit) -> str:
         return hit.body
     from devmem.git.objects import Objects
     from devmem.store.builds import Builds
+    from devmem.store.hearsay import is_hearsay
     from devmem.store.place import Place
 
+    place = Place(repository.common_dir)
     with Objects(repository) as objects:
-        build = Builds(repository, Place(repository.common_dir)).find_readable(objects, hit.commit)
+        build = Builds(repository, place).find_readable(objects, hit.commit)
     if build is None or build.is_fetched or build.data.withdrawn:
         return hit.body
-    return build.data.prompt or hit.body or build.data.summary
+    said = (build.data.prompt, build.data.summary)
+    prompt, summary = ("" if is_hearsay(place, each) else each for each in said)
+    return prompt or hit.body or summary
