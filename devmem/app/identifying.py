@@ -55,4 +55,5 @@ def _identify(pool: ThreadPoolExecutor, repository: Repository, commit: RawCommi
         branch_patch_id=forks[0].patch_id if forks else "",
         forks=forks,
         behind=tuple(each[:ABBREVIATED] for each in behind),
+        committed=commit.committed,
     )

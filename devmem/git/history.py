@@ -23,6 +23,7 @@ class RawCommit(Struct, frozen=True):
     email: str
     date: str
     message: str
+    committed: int = 0
 
 
 def lines(items: Iterable[str]) -> bytes:
@@ -35,16 +36,16 @@ def read_commits(repository: Repository, ids: Collection[str]) -> list[RawCommit
         return []
     output = repository.git.run(
         "rev-list", "--ignore-missing", "--no-walk=unsorted", "--stdin",
-        "--format=%x00%H%x00%P%x00%an%x00%ae%x00%aI%x00%B%x00",
+        "--format=%x00%H%x00%P%x00%an%x00%ae%x00%aI%x00%B%x00%ct%x00",
         stdin=lines(ids),
     )  # fmt: skip
     fields = output.split("\0")
     return [
         RawCommit(
-            commit, tuple(parents.split()), author, email, date.replace("Z", "+00:00"), message
+            commit, (*parents.split(),), by, email, date.replace("Z", "+00:00"), text, int(at or 0)
         )
-        for commit, parents, author, email, date, message in zip(
-            *(fields[start::7] for start in range(1, 7)), strict=True
+        for commit, parents, by, email, date, text, at in zip(
+            *(fields[start::8] for start in range(1, 8)), strict=True
         )
     ]
 
@@ -97,18 +98,13 @@ def reachable(repository: Repository, ids: Collection[str], tips: Collection[str
     return here.difference(repository.git.run(*walk, stdin=lines(ends)).split()) if here else here
 
 
-def commit_times(repository: Repository, ids: Collection[str]) -> dict[str, int]:
-    """When each was committed, for those that this clone has."""
-    listing = ("rev-list", "--no-walk", "--timestamp", *_EVEN_IF_MISSING)
-    rows = repository.git.run(*listing, stdin=lines(ids)).splitlines() if ids else []
-    return {commit: int(time) for time, commit in map(str.split, rows)}
-
-
 def commits_since(
     repository: Repository, bases: Collection[str], head: str
 ) -> dict[str, list[str]]:
     """The ancestry of `head`, back to the date of the oldest of `bases` that this clone has."""
-    times = commit_times(repository, bases).values()
+    listing = ("rev-list", "--no-walk", "--timestamp", *_EVEN_IF_MISSING)
+    rows = repository.git.run(*listing, stdin=lines(bases)).splitlines() if bases else []
+    times = [int(row.split()[0]) for row in rows]
     return ancestry(repository, f"--max-age={min(times)}", head) if times else {}
 
 

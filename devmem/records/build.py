@@ -108,6 +108,8 @@ class BuildData(Struct, frozen=True, omit_defaults=True):
     forks: tuple[Fork, ...] = ()
     behind: tuple[str, ...] = ()
     """The nearest earlier commits of its branch, abbreviated."""
+    committed: int = 0
+    """Tells a backport from its original, in a clone that has only the note."""
     rewrites: int = 0
     derived_from: str = ""
     """Set in the note that each clone makes for a server's squash: a digest of its sources."""
@@ -116,7 +118,8 @@ class BuildData(Struct, frozen=True, omit_defaults=True):
     def identity(self) -> dict[str, Any]:
         """The fields that find it again, which every later revision keeps."""
         ids = ("patch_id", "lines_id", "message_id", "branch_patch_id")
-        return {name: getattr(self, name) for name in (*ids, "forks", "behind", "rewrites")}
+        place = ("forks", "behind", "committed", "rewrites")
+        return {name: getattr(self, name) for name in (*ids, *place)}
 
     def is_copy_of(self, other: "BuildData") -> bool:
         """The same message and changed lines, whatever stands around those."""

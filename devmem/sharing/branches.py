@@ -17,8 +17,8 @@ class Landed(Struct, frozen=True):
     lines_id: str
     by: str
     message: str
-    later_copies: Collection[str]
-    """Such as its backports, which have its change but are not where that came from."""
+    date: str
+    committed: int
 
 
 class _Span(Struct, frozen=True):
@@ -57,7 +57,7 @@ class Branches:
         found: dict[_Span, list[str]] = {}
         for span in (*self._spans.get(landed.patch_id, ()), *self._spans.get(landed.lines_id, ())):
             tip = self._builds[span.tip]
-            is_free = span not in self._spent and tip.commit not in landed.later_copies
+            is_free = span not in self._spent and not _is_later_copy(tip, landed)
             if not (is_free and any(fork.base in earlier for fork in tip.forks)):
                 continue
             commits = self._between(span.base, span.tip) if span.base else [span.tip]
@@ -114,6 +114,11 @@ class Branches:
                 seen.add(commit)
                 stack += [(commit, True), *((each, False) for each in self._builds[commit].behind)]
         return order
+
+
+def _is_later_copy(data: BuildData, landed: Landed) -> bool:
+    """A backport keeps the author's date. Other commits are not compared, since clocks differ."""
+    return data.date == landed.date and data.committed > landed.committed
 
 
 def _is_named(data: BuildData, landed: Landed) -> bool:

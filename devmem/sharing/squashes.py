@@ -1,12 +1,11 @@
 """Searches a history for the squashes of branches that have builds."""
 
-from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from functools import partial
 
 from devmem.base.text import one_line
-from devmem.git.history import RawCommit, commit_times, commits_since, reachable, read_commits
+from devmem.git.history import commits_since, reachable, read_commits
 from devmem.git.patch_ids import LINES_ONLY, WITH_CONTEXT, count_changed_lines, patch_ids
 from devmem.git.repository import Repository
 from devmem.records.build import BuildData
@@ -28,32 +27,16 @@ def find_squashes(
     branches, ids = Branches(outside), _ids(repository, place, plain)
     likely = [commit for commit in plain if branches.knows(*ids[commit])]
     commits = {each.id: each for each in read_commits(repository, likely)}
-    later = _later_copies(repository, commits.values(), outside)
     found, earlier = {}, set[str]()
     for commit in reversed(history):
         earlier.update(history[commit])
         if raw := commits.get(commit):
             by = one_line(raw.author, 80)
-            landed = Landed(commit, *ids[commit], by, raw.message, later.get(commit, ()))
+            landed = Landed(commit, *ids[commit], by, raw.message, raw.date, raw.committed)
             count_lines = partial(count_changed_lines, repository, commit)
             if sources := branches.claim(landed, earlier, count_lines):
                 found[commit] = sources
     return found
-
-
-def _later_copies(
-    repository: Repository, commits: Collection[RawCommit], builds: Iterable[BuildData]
-) -> dict[str, list[str]]:
-    """A copy keeps the author's date. Other commits are not compared, since clocks differ."""
-    by_date = defaultdict(list)
-    for data in builds:
-        by_date[data.date].append(data.commit)
-    pairs = [(raw.id, copy) for raw in commits for copy in by_date[raw.date]]
-    times, later = commit_times(repository, {c for pair in pairs for c in pair}), defaultdict(list)
-    for commit, copy in pairs:
-        if times.get(copy, 0) > times[commit]:
-            later[commit].append(copy)
-    return later
 
 
 def _ids(repository: Repository, place: Place, commits: list[str]) -> _Ids:

@@ -334,3 +334,8 @@ def test_a_backport_is_no_source_of_the_commit_that_it_copies(
 
     assert author.json("show", original)["folded"] == sources
     assert "Backport" not in str(author.json("why", "cart.py"))
+
+    author.push("origin", "main", "release")
+    author.devmem("wait")
+    without_the_backport = newcomer(team, "--single-branch", "--no-local")
+    assert without_the_backport.json("show", original)["folded"] == sources
