@@ -15,6 +15,8 @@ from devmem.store.catalog import Catalog, read_catalog
 
 _MOST_LEFT_BEHIND = 200
 _SHARED_LINES = 0.6
+_SHARED_ADDED = 0.5
+_Line = tuple[bytes, str, bytes]
 
 
 class Origin(Struct, frozen=True):
@@ -86,13 +88,13 @@ class Origins:
         if own in trees:
             return olds[: trees.index(own) + 1]
         lines = _changed_lines(self._workspace, [commit, *olds])
-        return [old for old in olds if _overlap(lines[old], lines[commit])]
+        return [old for old in olds if _is_same_work(lines[old], lines[commit])]
 
 
-def _changed_lines(workspace: Workspace, commits: Sequence[str]) -> dict[str, set[object]]:
+def _changed_lines(workspace: Workspace, commits: Sequence[str]) -> dict[str, set[_Line]]:
     return {
         commit: {
-            (file.paths[-1], line[:1], line[1:].strip())
+            (line[:1], file.paths[-1], line[1:].strip())
             for file in files
             for line in (file.patch or b"").split(b"\n")
             if line[:1] in (b"+", b"-") and line[1:].strip(b" \t\r(){}[];,")
@@ -101,5 +103,11 @@ def _changed_lines(workspace: Workspace, commits: Sequence[str]) -> dict[str, se
     }
 
 
-def _overlap(old: set[object], new: set[object]) -> bool:
-    return bool(old and new) and len(old & new) >= _SHARED_LINES * min(len(old), len(new))
+def _is_same_work(old: set[_Line], new: set[_Line]) -> bool:
+    """Two tries at one job remove the same lines, so what they add must agree as well."""
+    added = ({line for line in lines if line[0] == b"+"} for lines in (old, new))
+    return bool(old and new) and _share(_SHARED_LINES, old, new) and _share(_SHARED_ADDED, *added)
+
+
+def _share(part: float, old: set[_Line], new: set[_Line]) -> bool:
+    return len(old & new) >= part * min(len(old), len(new))

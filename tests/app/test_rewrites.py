@@ -135,6 +135,16 @@ def test_work_thrown_away_by_a_hard_reset_passes_nothing_on(repo):
     assert found(repo, "cartify") == []
 
 
+def test_a_second_try_that_replaces_the_same_lines_is_other_work(repo):
+    repo.commit("Start", {"cart.py": "".join(f"price_{n} = {n}\n" for n in range(10))})
+    prompted(repo, "cart", {"cart.py": "import redis\nprices = redis.Redis()\n"})
+    repo.git("reset", "-q", "--hard", "HEAD~1")
+
+    build = repo.build("Keep prices in a file", {"cart.py": "prices = open('prices.csv')\n"})
+
+    assert (build["prompt"], build["folded"]) == (None, [])
+
+
 def test_a_commit_that_a_reset_brings_back_has_its_build(repo):
     commit = prompted(repo, "cart")
     repo.git("reset", "-q", "--hard", "HEAD~1")
