@@ -8,6 +8,10 @@ from devmem.records.change import Event, FileChange, Verb
 from devmem.records.code import SymbolChange
 
 _Located = tuple[str, SymbolChange]
+_Origins = dict[tuple[str, str], _Located]
+_Key = tuple[str, str, str]
+# Unrelated files declare these in the same words.
+_STOCK_NAMES = ("default", "main", "init", "__all__")
 
 
 def symbol_events(files: Sequence[FileChange]) -> tuple[Event, ...]:
@@ -20,22 +24,13 @@ def symbol_events(files: Sequence[FileChange]) -> tuple[Event, ...]:
         if each.symbol.kind != "test" and not each.symbol.name.startswith("tests.")
     ]
     origins = _origins(located)
-    arrivals_and_departures = {
-        (path, each.change, each.symbol.name) for path, each in located if each.change != "changed"
-    }
-    members: Counter[tuple[str, str, str]] = Counter()
-    outermost = []
-    for path, each in located:
-        owner = (path, each.change, each.symbol.name.rpartition(".")[0])
-        if owner in arrivals_and_departures:
-            members[owner] += 1
-        else:
-            outermost.append((path, each))
+    folded = _folded(located, origins)
+    members = Counter((path, change, _owner(name)) for path, change, name in folded)
     relocated = {(path, each.symbol.name) for path, each in origins.values()}
     events = []
-    for path, each in outermost:
+    for path, each in located:
         name = each.symbol.name
-        if each.change == "removed" and (path, name) in relocated:
+        if _key(path, each) in folded or (each.change == "removed" and (path, name) in relocated):
             continue
         old_path, origin = origins.get((path, name), ("", None))
         before = origin.symbol if origin else each.before
@@ -55,6 +50,34 @@ def symbol_events(files: Sequence[FileChange]) -> tuple[Event, ...]:
     return tuple(events)
 
 
+def _folded(located: Sequence[_Located], origins: _Origins) -> set[_Key]:
+    """Members that came or went with their type, and so need no event of their own."""
+    whole = {_key(path, each) for path, each in located if each.change != "changed"}
+    moved = {name for (_, name), (_, origin) in origins.items() if origin.symbol.name == name}
+    sides = {(change, name) for _, change, name in whole}
+    folded = {
+        (path, change, name)
+        for path, change, name in whole
+        if (path, change, _owner(name)) in whole
+        # A type may gain or lose a member as it moves.
+        and (_owner(name) not in moved or sides >= {("added", name), ("removed", name)})
+    }
+    # What went into a new type from outside it has left a gap there.
+    return folded - {
+        (path, "added", name)
+        for (path, name), origin in origins.items()
+        if _key(*origin) not in folded
+    }
+
+
+def _key(path: str, each: SymbolChange) -> _Key:
+    return path, each.change, each.symbol.name
+
+
+def _owner(name: str) -> str:
+    return name.rpartition(".")[0]
+
+
 def _verb(each: SymbolChange, origin: SymbolChange | None) -> Verb:
     if origin:
         return "moved" if origin.symbol.name == each.symbol.name else "renamed"
@@ -62,18 +85,25 @@ def _verb(each: SymbolChange, origin: SymbolChange | None) -> Verb:
         return each.change
     if each.symbol.deprecated and each.before and not each.before.deprecated:
         return "deprecated"
-    if each.aspect == "signature":
+    # An export or a `private` elsewhere in the file leaves the declaration as it was.
+    if (
+        each.aspect == "signature"
+        and each.before
+        and each.before.signature != each.symbol.signature
+    ):
         return "redeclared"
     return "documented" if each.aspect == "docs" else "changed"
 
 
-def _origins(located: Sequence[_Located]) -> dict[tuple[str, str], _Located]:
+def _origins(located: Sequence[_Located]) -> _Origins:
     """For each added symbol that is a removed one in a new place, that removal."""
     identities: tuple[Callable[[SymbolChange], object], ...] = (
         lambda each: each.digest,
-        lambda each: (each.symbol.name, each.symbol.signature),
+        lambda each: (
+            each.symbol.name not in _STOCK_NAMES and (each.symbol.name, each.symbol.signature)
+        ),
     )
-    origins: dict[tuple[str, str], _Located] = {}
+    origins: _Origins = {}
     for identity in identities:
         sides: dict[object, dict[str, list[_Located]]] = {}
         for path, each in located:

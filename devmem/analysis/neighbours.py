@@ -32,23 +32,29 @@ def find_mentions(snapshot: Snapshot, events: Sequence[Event]) -> tuple[Mention,
     if not sought:
         return ()
     gone = any(event.verb in ("removed", "renamed") for event in events)
+    homes = {_home(event) for event in sought.values()}
+    declared = {(event.path, event.symbol.name.rpartition(".")[2]) for event in events}
     mentions: list[Mention] = []
     bytes_left, parse_bytes_left = _MAX_BYTES, _MAX_PARSED_BYTES
-    for path in _candidates(snapshot, {home for _, home in sought.values()}, with_docs=gone):
+    for path in _candidates(snapshot, homes, with_docs=gone):
         content = snapshot.content(path, _MAX_FILE_BYTES)
         words = [
-            word for word, (_, home) in sought.items() if path != home and _has_word(content, word)
+            word
+            for word, event in sought.items()
+            if path != _home(event) and (path, word) not in declared and _has_word(content, word)
         ]
         imported: set[str] = set()
         if words and parse_bytes_left > 0:
             imported = _imported_by(snapshot, path, content[:_HEAD_BYTES])
             parse_bytes_left -= min(len(content), _HEAD_BYTES)
         for word in words:
-            name, home = sought[word]
-            linked = _sees(path, imported, home)
+            event = sought[word]
+            linked = any(_sees(path, imported, at) for at in (event.path, event.old_path) if at)
             # A common word counts only in a file that can see the symbol.
             if linked or _is_compound(word):
-                mentions.append(Mention(path, snapshot.kind(path), name, home, linked))
+                mentions.append(
+                    Mention(path, snapshot.kind(path), _name(event), _home(event), linked)
+                )
         bytes_left -= len(content)
         if bytes_left < 0:
             break
@@ -145,17 +151,24 @@ def holds_tests(path: str) -> bool:
     return bool(_TEST_AFFIX.search(_stem(path)) or _TEST_FOLDER.search(_folder(path)))
 
 
-def _sought_words(events: Sequence[Event]) -> dict[str, tuple[str, str]]:
-    """Each with the name and the file of its symbol."""
-    sought: dict[str, tuple[str, str]] = {}
+def _sought_words(events: Sequence[Event]) -> dict[str, Event]:
+    sought: dict[str, Event] = {}
     for event in sorted(events, key=lambda event: event.verb == "changed"):
-        symbol = event.before if event.verb == "renamed" and event.before else event.symbol
         # Half a project names its main class, and few of those care about one of its fields.
-        is_diffuse = event.verb == "changed" and symbol.kind == "class"
-        if event.verb != "documented" and not is_diffuse and _is_telling(symbol.name):
-            word = symbol.name.rpartition(".")[2]
-            sought.setdefault(word, (symbol.name, event.old_path or event.path))
+        is_diffuse = event.verb == "changed" and event.symbol.kind == "class"
+        if event.verb != "documented" and not is_diffuse and _is_telling(_name(event)):
+            sought.setdefault(_name(event).rpartition(".")[2], event)
     return dict(list(sought.items())[:_MAX_NAMES])
+
+
+def _name(event: Event) -> str:
+    """As untouched files know it."""
+    return (event.before or event.symbol).name
+
+
+def _home(event: Event) -> str:
+    """The file that has that name, or had it last."""
+    return event.old_path if event.verb == "renamed" and event.old_path else event.path
 
 
 def _candidates(snapshot: Snapshot, homes: set[str], *, with_docs: bool) -> list[str]:

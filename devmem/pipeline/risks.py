@@ -73,7 +73,12 @@ def _api_risks(change: Change) -> Iterator[Risk]:
 
     api = [event for event in change.events if event.api]
     redeclared = [
-        each for each in api if each.verb == "redeclared" and each.symbol.kind != "constant"
+        each
+        for each in api
+        if each.verb in ("redeclared", "moved")
+        and each.symbol.kind != "constant"
+        and each.before
+        and each.before.signature != each.symbol.signature
     ]
     yield risk(
         "api_removed", (event for event in api if event.verb == "removed" and not event.overload)
