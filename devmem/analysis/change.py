@@ -1,6 +1,7 @@
 """Reads everything that the agents may know about a commit."""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from hashlib import sha256
 
@@ -34,8 +35,9 @@ def read_change(snapshot: Snapshot, commit: RawCommit) -> Change:
     every = [] if history_is_cut else _deltas(snapshot, commit)
     deltas = list(_without_excluded(snapshot, every))
     contents, message = load(snapshot, deltas, commit.message[:MAX_MESSAGE])
-    resolver = snapshot.resolver_with(delta.old.path for delta in deltas if delta.old)
-    files = tuple(describe_file(file, resolver) for file in contents)
+    new_paths = {delta.old.path: delta.path for delta in deltas if delta.old}
+    resolver = snapshot.resolver_with(new_paths)
+    files = tuple(describe_file(file, resolver, new_paths) for file in contents)
     return Change(
         commit=commit.id,
         by=one_line(commit.author, 80),
@@ -108,10 +110,8 @@ def with_neighbours(snapshot: Snapshot, change: Change) -> Change:
         return change
     mentions = () if change.merge else find_mentions(snapshot, change.events)
     touched = [file.path for file in code if file.kind == "test" and file.status != "deleted"]
-    naming = [
-        mention.path for mention in mentions if mention.kind == "test" and holds_tests(mention.path)
-    ]
-    ranked = sorted(dict.fromkeys(naming), key=lambda path: -naming.count(path))
+    naming = Counter(mention.path for mention in mentions if mention.kind == "test")
+    ranked = [path for path, _ in naming.most_common() if holds_tests(path)]
     related = [
         path
         for path in dict.fromkeys([*namesake_tests(snapshot, change.files), *ranked])

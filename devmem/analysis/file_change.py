@@ -1,7 +1,8 @@
 """The facts about one changed file."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from codecs import BOM_UTF8
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 
 from msgspec.structs import replace
@@ -26,7 +27,10 @@ _KEPT_LINES = 300
 _PATCH_LINES = 3000
 
 
-def describe_file(file: Contents, resolver: ImportResolver) -> FileChange:
+def describe_file(
+    file: Contents, resolver: ImportResolver, new_paths: Mapping[str, str]
+) -> FileChange:
+    """`resolver` also knows the paths from before the commit, and `new_paths` where they went."""
     hunks = find_hunks(file.old, file.new)
     old, new = file.delta.old, file.delta.new
     change = FileChange(
@@ -48,7 +52,10 @@ def describe_file(file: Contents, resolver: ImportResolver) -> FileChange:
     if is_manifest(change.path):
         change = _with_manifest(change, file.old_text.text, file.new_text.text)
     if is_parsed(change.path) and all(entry.mode != SYMLINK for entry in file.delta.entries):
-        change = _with_code(change, file, hunks, resolver)
+        compared = compare_sources(change.path, file.old_text.text, file.new_text.text)
+        change = _with_code(change, file, hunks, compared)
+        if change.kind == "source":
+            change = replace(change, imports=_import_edges(change, compared, resolver, new_paths))
     return change
 
 
@@ -92,15 +99,15 @@ def _with_lines(change: FileChange, file: Contents, hunks: Sequence[Hunk]) -> Fi
     patch = list(islice(patch_lines(hunks, old, new), _PATCH_LINES + 1))
     added = _added_numbers(hunks) if file.new_text.secrets else set()
     earlier = {secret.value for secret in file.old_text.secrets}
-    edited = bool(file.old and file.new)
+    was, now = (b"".join(side.removeprefix(BOM_UTF8).split()) for side in (file.old, file.new))
     return replace(
         change,
-        whitespace_only=edited and b"".join(file.old.split()) == b"".join(file.new.split()),
+        whitespace_only=bool(file.old and file.new) and was == now,
         patch="\n".join(patch[:_PATCH_LINES]),
         patch_is_cut=len(patch) > _PATCH_LINES,
         added_lines=tuple(islice(_pick(new, (hunk.new for hunk in hunks)), _KEPT_LINES)),
         removed_lines=tuple(islice(_pick(old, (hunk.old for hunk in hunks)), _KEPT_LINES)),
-        places=changed_places(change.path, new, hunks),
+        places=changed_places(change.path, old, new, hunks),
         secrets=tuple(
             MaskedSecret(secret.line, secret.label)
             for secret in file.new_text.secrets
@@ -131,40 +138,40 @@ def _with_manifest(change: FileChange, old: str, new: str) -> FileChange:
 
 
 def _with_code(
-    change: FileChange, file: Contents, hunks: Sequence[Hunk], resolver: ImportResolver
+    change: FileChange, file: Contents, hunks: Sequence[Hunk], compared: SourceComparison
 ) -> FileChange:
-    source = file.new_text.text
-    compared = compare_sources(change.path, file.old_text.text, source)
     added = _added_numbers(hunks)
     earlier = {comment.text for comment in compared.before.comments}
     return replace(
         change,
         whitespace_only=change.whitespace_only and not compared.changes,
         symbols=compared.changes,
-        imports=_import_edges(change, compared, resolver) if change.kind == "source" else (),
         new_comments=tuple(
             comment
             for comment in compared.after.comments
             if comment.text not in earlier
-            and not added.isdisjoint(range(comment.line, comment.end_line + 1))
+            and added.issuperset(range(comment.line, comment.end_line + 1))
         )[:50],
         newly_broken=compared.after.broken and bool(file.old) and not compared.before.broken,
-        dangers=tuple(dangerous_calls(change.path, source, added)),
+        dangers=tuple(dangerous_calls(change.path, file.new_text.text, added)),
     )
 
 
 def _import_edges(
-    change: FileChange, compared: SourceComparison, resolver: ImportResolver
+    change: FileChange,
+    compared: SourceComparison,
+    resolver: ImportResolver,
+    new_paths: Mapping[str, str],
 ) -> tuple[ImportEdge, ...]:
     def targets(importer: str, imports: Iterable[Import]) -> dict[tuple[str, bool], set[str]]:
         """The names that each target brings in."""
         found: dict[tuple[str, bool], set[str]] = {}
         for each in imports:
-            keys = [(path, True) for path in resolver.resolve(importer, each)]
+            keys = [(new_paths.get(path, path), True) for path in resolver.resolve(importer, each)]
             for key in keys or [(resolver.external_name(importer, each), False)]:
                 names = each.names or re.findall(r"\w+", each.module)[-1:]
                 found.setdefault(key, set()).update(names)
-        return {key: names for key, names in found.items() if key[0] not in ("", importer)}
+        return {key: names for key, names in found.items() if key[0] not in ("", change.path)}
 
     before = targets(change.old_path or change.path, compared.before.imports)
     after = targets(change.path, compared.after.imports)

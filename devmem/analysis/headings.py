@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
+from operator import itemgetter
 
 from devmem.analysis.hunks import Hunk
 from devmem.base.text import one_line
@@ -15,15 +16,19 @@ _YAML_KEY = re.compile(r"(?:  )?([\w.-]+):(?:\s|$)")
 _JSON_KEY = re.compile(r'(\s+)"([^"]+)":')
 
 
-def changed_places(path: str, lines: Sequence[str], hunks: Sequence[Hunk]) -> tuple[str, ...]:
-    found = list(headings(path, lines))
-    starts = [index for index, _ in found]
+def changed_places(
+    path: str, old: Sequence[str], new: Sequence[str], hunks: Sequence[Hunk]
+) -> tuple[str, ...]:
+    before, after = list(headings(path, old)), list(headings(path, new))
     places: list[str] = []
     for hunk in hunks:
+        # Where lines only went, their heading may have gone with them.
+        lines, span, found = (new, hunk.new, after) if hunk.new else (old, hunk.old, before)
         # Blank lines at a hunk's start belong to no heading in particular.
-        first = next((i for i in hunk.new if lines[i].strip()), hunk.new.start - 1)
-        last = max(first, hunk.new.stop - 1)
-        covered = found[max(bisect_right(starts, first) - 1, 0) : bisect_right(starts, last)]
+        numbered = enumerate(lines[span.start : span.stop], span.start)
+        first = next((index for index, line in numbered if line.strip()), span.start - 1)
+        start, stop = (bisect_right(found, at, key=itemgetter(0)) for at in (first, span.stop - 1))
+        covered = found[max(start - 1, 0) : stop]
         places += [one_line(_DECORATION.sub("", title), 60) for _, title in covered]
     return tuple(dict.fromkeys(places))
 
@@ -48,7 +53,9 @@ def headings(path: str, lines: Sequence[str]) -> Iterator[tuple[int, str]]:
 
 def _prose_headings(lines: Sequence[str], *, is_markdown: bool) -> Iterator[tuple[int, str]]:
     fenced = False
-    for index, line in enumerate(lines):
+    has_front_matter = is_markdown and "---" in lines[:1] and "---" in lines[1:]
+    start = lines.index("---", 1) + 1 if has_front_matter else 0
+    for index, line in enumerate(lines[start:], start):
         above = lines[index - 1].rstrip() if index else ""
         if is_markdown and line.lstrip().startswith(("```", "~~~")):
             fenced = not fenced

@@ -49,7 +49,7 @@ def stated_reasons(change: Change) -> tuple[Reason, ...]:
         for file in change.own_files
         if file.kind == "source" and file.status == "modified"
         for comment in file.new_comments
-        if explains(comment.text)
+        if explains(comment.text) and not is_reworded(comment.text, _removed_words(file))
     ]
     # In a larger change, a comment explains its own few lines and not the commit.
     size = sum(file.added + file.removed for file in change.of_kind("source"))
@@ -76,13 +76,17 @@ def changelog_entries(file: FileChange) -> list[str]:
         else:
             continue
         previous = line.number
-    removed = set(re.findall(r"\w+", " ".join(line.text for line in file.removed_lines)))
+    removed = _removed_words(file)
     entries = (" ".join(" ".join(item).split()) for item in items)
     return [
         without_markup(entry)
         for entry in entries
         if not is_reworded(entry, removed) and not entry.startswith("@")
     ]
+
+
+def _removed_words(file: FileChange) -> set[str]:
+    return set(re.findall(r"\w+", " ".join(line.text for line in file.removed_lines)))
 
 
 def is_reworded(text: str, removed_words: Set[str]) -> bool:
