@@ -7,20 +7,28 @@ from devmem.base.text import one_line
 from devmem.render.markdown import code
 
 _SHORT = 80
+_LONGEST = 200
 _TOKEN = re.compile(r"[-=]>|.", re.DOTALL)
 
 
 def signature_difference(before: str, after: str) -> str:
-    """Both whole if they are short, else only the parameters or ends that differ."""
+    """Both whole if they are short, else only the parameters or ends that differ.
+
+    Empty for equal ones: a long signature is cut, and the change may lie beyond the cut.
+    """
+    if before == after:
+        return ""
     old, new = _parts(before), _parts(after)
     start = len(commonprefix([old, new]))
     end = len(commonprefix([old[start:][::-1], new[start:][::-1]]))
     was, now = (_joined(parts[start : len(parts) - end]) for parts in (old, new))
-    if len(before) + len(after) < _SHORT or was.count("(") + now.count("(") != (was + now).count(
-        ")"
-    ):
+    both = was + now
+    if len(before) + len(after) < _SHORT or not both or both.count("(") != both.count(")"):
         was, now = before, after
-    was, now = (code(one_line(text, 200)) if text else "" for text in (was, now))
+    if len(shared := commonprefix([was, now])) > _LONGEST / 2:
+        skipped = shared.rfind(" ", 0, -_SHORT // 4) + 1
+        was, now = f"…{was[skipped:]}", f"…{now[skipped:]}"
+    was, now = (code(one_line(text, _LONGEST)) if text else "" for text in (was, now))
     return f"{was} → {now}" if was and now else f"gains {now}" if now else f"loses {was}"
 
 
