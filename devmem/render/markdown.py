@@ -2,16 +2,25 @@
 
 import re
 from collections.abc import Iterator
+from itertools import groupby
+from typing import Literal
 
 from devmem.base.text import printable
 
-_CODE_SPAN = re.compile(r"(?<![`\\])(`{1,2})(?!`)([^`]{1,300})\1(?!`)")
+_CODE_SPAN = r"(?P<span>(?<![`\\])(?P<ticks>`{1,2})(?!`)[^`\n]{1,300}(?P=ticks)(?!`))"
 _SPECIAL = re.compile(
-    r"[`<]|\\(?=[^\w\s]|_|$)|(?<!\s)\*|\*(?!\s)|(?<![^\W_])_|_(?![^\W_])"
+    _CODE_SPAN + r"|[`<]|\\(?=[^\w\s]|_|$)|(?<=\S)\*|\*(?!\s)|(?<![^\W_])_|_(?![^\W_])"
     r"|\](?=[(\[:])|&(?=#?\w+;)|~(?=~)"
 )
-_BLOCK_START = re.compile(r"^(\s*(?:(?:[-+*]|\d+[.)])\s+)*)(#(?=#*(?:\s|$))|>|[-=](?=[-= ]*$))")
-_FENCE = re.compile(r"\s*(?:```|~~~)")
+# What would start a rule, a heading or a quote: at the start of a line, or after its bullets.
+_BLOCK_START = re.compile(
+    r"^(\s*+(?:(?=[-= ]++$)|(?:(?:[-+*]|\d+[.)])\s+)*+))(#(?=#*(?:\s|$))|>|[-=](?=[-= ]*+$))"
+)
+_BULLET = re.compile(r" *(?:[-+*]|\d+[.)]) ")
+# A longer row of tildes underlines a title, or the place of an error.
+_OPENING_FENCE = re.compile(r" *(`{3,}+(?!.*`)|~~~(?=\w*$))")
+_FENCED = r"(?ms:^(?P<fence>`{3,})\n(?P<code>.*?)\n(?P=fence)$)"
+_WRITTEN = rf"{_FENCED}|{_CODE_SPAN}|\\(?P<escaped>[^\w\s]|_)"
 
 
 def text(value: str) -> str:
@@ -38,38 +47,45 @@ def fence(value: str, language: str = "text") -> str:
 
 def quote(value: str) -> str:
     """A block quote that keeps the lines, lists and code of a commit message."""
-    body = "\n\n".join(_blocks(printable(value).expandtabs(4).strip("\n").split("\n")))
-    return "\n".join(f"> {line}".rstrip() for line in body.split("\n"))
+    lines = printable(value).expandtabs(4).split("\n")
+    blocks = []
+    for kind, run in groupby(zip(_kinds(lines), lines, strict=True), key=lambda each: each[0]):
+        if kind == "code":
+            blocks.append(fence("\n".join(line for _, line in run), ""))
+        elif kind == "prose":
+            blocks.append("\n".join(_escape(line) for _, line in run))
+    return "\n".join(f"> {line}".rstrip() for line in "\n\n".join(blocks).split("\n"))
 
 
 def plain(markdown: str) -> str:
-    """The text that `quote` or `text` was given."""
-    return re.sub(r"(?m)^> ?|\\(?=[^\w\s]|_)", "", markdown)
+    """The text that `quote` or `text` was given, without the fences around its code."""
+    unquoted = re.sub(r"(?m)^> ?", "", markdown)
+    return re.sub(_WRITTEN, lambda found: found[found.lastgroup or 0], unquoted)
 
 
-def _blocks(lines: list[str]) -> Iterator[str]:
-    block: list[str] = []
-    fenced = False
-    for line in [*lines, "```"]:
-        is_fence = _FENCE.match(line) is not None and "`" not in line.strip().lstrip("`")
-        if not is_fence and (fenced or line.strip()):
-            block.append(line)
-            continue
-        if fenced or (block and all(each.startswith("    ") for each in block)):
-            yield fence("\n".join(block), "")
-        elif block:
-            yield "\n".join(map(_escape, block))
-        block, fenced = [], fenced != is_fence
+def _kinds(lines: list[str]) -> Iterator[Literal["prose", "code", "gap"]]:
+    """Unlike in markdown, indented code needs no blank line before it: people leave none."""
+    opener, in_list = "", False
+    for line in lines:
+        if opener:
+            if opener in line and not line.strip(f" {opener}"):
+                opener = ""
+            yield "code" if opener else "gap"
+        elif found := _OPENING_FENCE.match(line):
+            opener, in_list = found[1], False
+            yield "gap"
+        elif not line.strip():
+            in_list = False
+            yield "gap"
+        elif line.startswith("    ") and not in_list:
+            yield "code"
+        else:
+            in_list = in_list or bool(_BULLET.match(line))
+            yield "prose"
 
 
 def _escape(line: str) -> str:
-    pieces, position = [], 0
-    for span in _CODE_SPAN.finditer(line):
-        pieces += [_SPECIAL.sub(r"\\\g<0>", line[position : span.start()]), span[0]]
-        position = span.end()
-    escaped = "".join(pieces) + _SPECIAL.sub(r"\\\g<0>", line[position:])
-    if line.lstrip().startswith("* "):  # a bullet, not emphasis
-        escaped = escaped.replace(r"\*", "*", line.startswith("*"))
+    escaped = _SPECIAL.sub(lambda found: found["span"] or f"\\{found[0]}", line)
     return _BLOCK_START.sub(r"\1\\\2", escaped)
 
 

@@ -1,4 +1,7 @@
+import textwrap
+
 import mistune
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -44,3 +47,37 @@ def test_ordinary_text_is_left_readable():
     assert markdown.quote("Why:\n* one\n- two\n\n    x = <y>") == (
         "> Why:\n> * one\n> - two\n>\n> ```\n>     x = <y>\n> ```"
     )
+
+
+def test_indented_code_keeps_its_lines_without_a_blank_line_before_it():
+    assert markdown.quote("Before:\n    f(*a)\n    g(<b>)\nis wrong") == (
+        "> Before:\n>\n> ```\n>     f(*a)\n>     g(<b>)\n> ```\n>\n> is wrong"
+    )
+
+
+@pytest.mark.parametrize("message", ["- one\n    - two\n      goes on", "1.  one\n    goes on"])
+def test_an_indented_line_of_a_list_is_not_code(message):
+    assert markdown.quote(message) == textwrap.indent(message, "> ")
+
+
+@pytest.mark.parametrize("line", ["~~~~~~", "  ~~~~~^~~", "- - -"])
+def test_an_underline_stays_in_its_paragraph(line):
+    message = f"Title\n{line}\nand prose"
+    [quotation] = parse(markdown.quote(message))
+    assert [token["type"] for token in quotation["children"]] == ["paragraph"]
+    assert markdown.plain(markdown.quote(message)) == message
+
+
+def test_a_longer_fence_holds_a_shorter_one():
+    assert markdown.quote("````md\n```\n<b>\n```\n````") == "> ````\n> ```\n> <b>\n> ```\n> ````"
+
+
+def test_a_quotation_is_read_back_with_the_backslashes_of_its_code():
+    message = "Match `\\.` and <b>:\n\n    sed 's/\\./_/'"
+    assert markdown.plain(markdown.quote(message)) == message
+
+
+@seeded
+@given(texts)
+def test_a_line_of_text_is_read_back_as_it_was(value):
+    assert markdown.plain(markdown.text(value)) == " ".join(value.split())
