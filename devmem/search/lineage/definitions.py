@@ -28,7 +28,7 @@ _SHAPES = {
 }
 _TYPED_SHAPE = (
     rf"{_KEYWORD}NAME|^NAME\s*\(|\}}\s*NAME|\(\*NAME\)|^\s*NAME\s*\([^;]*$"
-    r"|^\s*(?!return\b|new\b|else\b)\w[^=(]*[\s*&:~]NAME\s*(?:[(<={;\[]|$)"
+    r"|^\s*(?!return\b|new\b|else\b)[\w@<][^=(]*[\s*&:~]NAME\s*(?:[(<={;\[]|$)"
     # After a macro or an attribute that takes arguments, as in `API(int) name(`.
     r"|^\s*(?!return\b)(?:\w+ )*(?:[A-Z_@]\w*) ?\([^=;]*\)[\w\s*&]*(?<!\w)NAME\s*\("
 )

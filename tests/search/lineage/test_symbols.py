@@ -201,3 +201,10 @@ def test_a_name_that_is_older_than_its_definition_is_said_to_be(ask, bare_repo):
     assert story.remarks == (
         f"The name is older than its definition: {first[:8]} first had it, in a.py.",
     )
+
+
+@pytest.mark.parametrize("lead", ["@Override public int", "<T> T"])
+def test_a_method_may_open_with_an_annotation_or_a_type_parameter(bare_repo, ask, lead):
+    bare_repo.commit("Add", {"A.java": f"class A {{\n  {lead} total() {{ return x; }}\n}}\n"})
+    bare_repo.commit("Drop", {"A.java": "class A {\n}\n"})
+    assert changes(ask, "A.total") == [("Drop", "removed"), ("Add", "added")]
