@@ -25,7 +25,7 @@ def comment_rows(rows: Sequence[str]) -> Iterator[str]:
         elif len(row) <= _LONGEST_LINE and (
             found := _OWN_LINE.match(row) or _AFTER_CODE.search(row)
         ):
-            text = found[1].removesuffix("*/").strip().removeprefix("/")
+            text = found[1].rstrip().removesuffix("*/").strip().removeprefix("/")
             text = "" if DIRECTIVE.match(found[0].strip()) else text
             follows_code = found.re is _AFTER_CODE
         is_apart = text and (follows_code or followed_code or text.startswith("@"))

@@ -211,3 +211,8 @@ def test_neither_a_memorys_file_nor_a_directive_is_a_reason(devmem, bare_repo):
 
 def test_a_target_that_looks_like_an_option_is_explained(shop):
     assert "put -- before it" in shop.devmem("why", "--no-verify", status=2).stderr
+
+
+def test_a_comment_is_quoted_without_its_closing_mark_whatever_ends_the_line(shop):
+    shop.commit("Wait", {"a.c": "/* The bank hangs up after a minute. */\r\nint wait = 55;\r\n"})
+    assert reason(shop, "a.c:2")[0] == "The bank hangs up after a minute."
