@@ -6,10 +6,13 @@ from collections.abc import Callable, Iterable, Iterator
 from msgspec import Struct
 
 from devmem.analysis.kinds import is_peripheral, language
+from devmem.analysis.manifests.compare import net_changes
 from devmem.analysis.modules import MARKER
 from devmem.analysis.sensitive import LARGE_FILE_BYTES, MIGRATION
 from devmem.records.change import Change, Event, FileChange
 
+# Without a number, a date or a hash it is the folder's `__init__.py`, or code that runs migrations.
+_NUMBERED_MIGRATION = re.compile(rf"{MIGRATION.pattern}.*\d")
 _LINE_RULES = {
     "conflict_markers": re.compile(r"^(?:<{7}|>{7}) "),
     "destructive_sql": re.compile(
@@ -92,13 +95,13 @@ def _api_risks(change: Change) -> Iterator[Risk]:
 
 
 def _dependency_risks(change: Change) -> Iterator[Risk]:
-    needed = [
+    needed = net_changes(
         each
         for file in change.of_kind("manifest")
         if file.status != "added" and not is_peripheral(file.path)
         for each in file.dependencies
         if not each.group
-    ]
+    )
     yield Risk("new_dependency", tuple(each.name for each in needed if each.before is None))
     yield Risk("major_upgrade", tuple(each.name for each in needed if each.major))
 
@@ -107,7 +110,7 @@ def _file_risks(change: Change) -> Iterator[Risk]:
     files = [file for file in change.own_files if file.status != "deleted"]
     code = [file for file in files if file.kind in ("source", "test")]
     sources = [file for file in code if file.kind == "source"]
-    migrations = [file for file in sources if MIGRATION.search(file.path)]
+    migrations = [file for file in sources if _NUMBERED_MIGRATION.search(file.path)]
 
     def where(kind: str, among: list[FileChange], test: Callable[[FileChange], bool]) -> Risk:
         return Risk(kind, tuple(file.path for file in among if test(file)))

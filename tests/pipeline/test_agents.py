@@ -111,6 +111,7 @@ def test_a_broken_interface_names_the_files_that_were_left_behind(build_of, afte
         ({"notes.md": "<<<<<<< HEAD\na\n=======\nb\n>>>>>>> side\n"}, "Conflict markers"),
         ({"a.test.js": "it.only('a', () => {})\n"}, "turns off the other tests"),
         ({"shop/cart.py": ROUNDED}, "None found."),
+        ({"shop/migrations/__init__.py": ""}, "None found."),
     ],
 )
 def test_risks_follow_from_facts(build_of, after, risk):
@@ -205,6 +206,13 @@ def test_a_dependency_that_only_moved_is_no_change(build_of):
         "- Dependencies: `redis` `>=4` → `>=5`\n"
         in build_of(before, after).sections["Summary"] + "\n"
     )
+
+
+def test_a_dependency_that_moves_between_manifests_is_not_newly_needed(build_of):
+    before = {"requirements.txt": "flask>=2\n", "pyproject.toml": manifest()}
+    build = build_of(before, {"requirements.txt": None, "pyproject.toml": manifest("Flask>=2")})
+    assert "Dependencies" not in build.sections["Summary"]
+    assert build.sections[RISKS] == "None found."
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,9 @@
 """The difference between two lists of dependencies."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+
+from msgspec.structs import replace
 
 from devmem.records.project import Dependency, DependencyChange
 
@@ -9,14 +11,17 @@ _FIRST_CALENDAR_VERSION = 1990
 
 
 def compare(
-    old: Iterable[Dependency], new: Iterable[Dependency], ecosystem: str
+    old: Sequence[Dependency], new: Sequence[Dependency], ecosystem: str
 ) -> tuple[DependencyChange, ...]:
     """Run-time dependencies come first. One package can be there in several versions."""
     names: dict[tuple[str, str], str] = {}
     versions: dict[tuple[str, str], tuple[set[str], set[str]]] = {}
+    direct = {each.name for each in (*old, *new) if not each.group}
     for side, dependencies in enumerate((old, new)):
         for dependency in dependencies:
-            key = dependency.group, _identity(dependency.name, ecosystem)
+            # A Go module that gains or loses `// indirect` is needed just as before.
+            is_direct = dependency.group == "indirect" and dependency.name in direct
+            key = "" if is_direct else dependency.group, _identity(dependency.name, ecosystem)
             names[key] = dependency.name
             versions.setdefault(key, (set(), set()))[side].add(dependency.version)
     changes = []
@@ -32,6 +37,21 @@ def compare(
             DependencyChange(names[key], _joined(before), _joined(after), key[0], crosses)
         )
     return tuple(changes)
+
+
+def net_changes(changes: Iterable[DependencyChange]) -> tuple[DependencyChange, ...]:
+    """One for each package. One that only moved between files or groups has not changed."""
+    merged: dict[tuple[str, bool], DependencyChange] = {}
+    for each in changes:
+        key = each.name.lower().replace("_", "-"), not each.group
+        first = merged.setdefault(key, each)
+        merged[key] = replace(
+            first,
+            before=each.before if first.before is None else first.before,
+            after=each.after if first.after is None else first.after,
+            major=first.major or each.major,
+        )
+    return tuple(each for each in merged.values() if each.before != each.after)
 
 
 def _identity(name: str, ecosystem: str) -> str:

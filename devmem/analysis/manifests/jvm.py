@@ -15,6 +15,8 @@ from devmem.analysis.manifests.values import (
 from devmem.records.project import Dependency, Manifest
 
 _JAVA_PROPERTIES = ("maven.compiler.release", "java.version", "maven.compiler.source")
+# Only at the start of a line: elsewhere `/*` is mostly part of a glob.
+_GRADLE_BLOCK_COMMENT = r"(?ms)^[ \t]*+/\*.*?(?:\*/|\Z)"
 _GRADLE_DEPENDENCY = (
     r"(?m)^[ \t]*+(\w++)[ (]++(?:(?:enforcedP|p)latform\()?"
     r"""(?:["']([\w.-]++):([\w.-]++)(?::([^"':@\n]++))?[^"'\n]*+["']"""
@@ -33,12 +35,14 @@ _GRADLE_JAVA = (
 def read_pom(path: str, text: str) -> Manifest:
     root = load_xml(text, "project")
     properties = {node.tag: (node.text or "").strip() for node in root.iterfind("properties/*")}
+    of_plugins = set(root.iterfind(".//plugin//dependency"))
     dependencies = []
-    for tag, default_group in (("parent", "build"), ("dependency", ""), ("plugin", "build")):
+    for tag in ("parent", "dependency", "plugin"):
         for node in root.iter(tag):
             if artifact := child_text(node, "artifactId"):
                 owner = child_text(node, "groupId")
                 scope = child_text(node, "scope")
+                default_group = "" if tag == "dependency" and node not in of_plugins else "build"
                 dependencies.append(
                     Dependency(
                         f"{owner}:{artifact}" if owner else artifact,
@@ -59,6 +63,7 @@ def read_pom(path: str, text: str) -> Manifest:
 
 
 def read_gradle(path: str, text: str) -> Manifest:
+    text = re.sub(_GRADLE_BLOCK_COMMENT, "", text)
     variables = dict(re.findall(_GRADLE_VARIABLE, text))
     dependencies = [
         Dependency(name, _resolved(version, variables), "build")

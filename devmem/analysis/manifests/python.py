@@ -83,6 +83,8 @@ def read_setup_py(path: str, text: str) -> Manifest:
                 return constants.get(name)
             case ast.List(items) | ast.Tuple(items):
                 return [literal(item) for item in items]
+            case ast.BinOp(left, ast.Add(), right):
+                return [*array(literal(left)), *array(literal(right))]
             case ast.Dict(keys, values):
                 return {string(literal(k)): literal(v) for k, v in zip(keys, values, strict=True)}
         return None

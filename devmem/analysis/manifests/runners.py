@@ -71,7 +71,9 @@ def node(layout: Layout, folder: str, tests: list[str], changed: list[str]) -> l
     scripts = layout.scripts(folder, "package.json")
     installed = layout.dependencies(folder, "package.json")
     runner = _node_runner(scripts.get("test", ""))
-    runner = runner or next((name for name in _NODE_PROGRAMS if name in installed), "")
+    # Beside Karma, which runs them in a browser, nothing says which tests are another runner's.
+    if not runner and "karma" not in installed:
+        runner = next((name for name in _NODE_PROGRAMS if name in installed), "")
     runner = runner or ("deno test" if layout.has(folder, "deno.json", "deno.jsonc") else "")
     commands = []
     claimed: set[str] = set()

@@ -1,12 +1,12 @@
 """Summary: why the commit was made, and what it did to symbols and dependencies."""
 
 from collections import Counter
-from collections.abc import Sequence
 from typing import get_args
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from devmem.analysis.manifests.compare import net_changes
 from devmem.base.text import counted, one_line
 from devmem.pipeline.grounding import Ground
 from devmem.pipeline.reasons import Reason, gist, stated_reasons
@@ -14,6 +14,7 @@ from devmem.records.change import Change, Event, Verb
 from devmem.records.project import DependencyChange
 
 _SMALL_EDIT_LINES = 6
+_IMPLIED = ("locked", "indirect")
 
 
 class Answer(Struct, frozen=True):
@@ -35,23 +36,17 @@ class Summary(Struct, frozen=True):
 
 def analyse(change: Change) -> Summary:
     events: dict[str, dict[Verb, list[Event]]] = {}
-    for verb in get_args(Verb):
-        for event in sorted(change.events, key=_weight, reverse=True):
-            if event.verb == verb:
-                events.setdefault(event.path, {}).setdefault(verb, []).append(event)
+    for event in sorted(change.events, key=_rank):
+        events.setdefault(event.path, {}).setdefault(event.verb, []).append(event)
     every = [each for file in change.files for each in file.dependencies]
-    declared = _net([each for each in every if each.group not in ("locked", "indirect")])
+    declared = net_changes(each for each in every if each.group not in _IMPLIED)
     names = {each.name for each in declared}
     return Summary(
         reasons=stated_reasons(change),
         events=events,
         dependencies=declared,
-        locked=_net(
-            [
-                each
-                for each in every
-                if each.name not in names and each.group in ("locked", "indirect")
-            ]
+        locked=net_changes(
+            each for each in every if each.name not in names and each.group in _IMPLIED
         ),
         small_edit=_small_edit(change),
     )
@@ -84,21 +79,8 @@ def headline(change: Change, summary: Summary) -> str:
     return one_line(f"{text[0].upper()}{text[1:]}.", 300)
 
 
-def _weight(event: Event) -> tuple[bool, int]:
-    return event.api, event.members
-
-
-def _net(changes: Sequence[DependencyChange]) -> tuple[DependencyChange, ...]:
-    """One for each package. One that only moved between files or groups has not changed."""
-    merged: dict[tuple[str, bool], DependencyChange] = {}
-    for each in changes:
-        first = merged.setdefault((each.name, not each.group), each)
-        merged[each.name, not each.group] = replace(
-            first,
-            before=each.before if first.before is None else first.before,
-            after=each.after if first.after is None else first.after,
-        )
-    return tuple(each for each in merged.values() if each.before != each.after)
+def _rank(event: Event) -> tuple[int, bool, int]:
+    return get_args(Verb).index(event.verb), not event.api, -event.members
 
 
 def _small_edit(change: Change) -> str:

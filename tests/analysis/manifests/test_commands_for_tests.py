@@ -36,6 +36,7 @@ def commands(files, tests=(), changed=()):
         (CARGO | {"c/i/Cargo.lock": ""}, "c/i/tests/a.rs", "(cd c/i && cargo test)"),
         (npm("vitest"), "src/a.test.ts", "npx vitest run src/a.test.ts"),
         (npm("vitest", test="jest"), "__tests__/a.js", "npx jest __tests__/a.js"),
+        (npm("karma", "mocha", test="grunt test"), "test/specs/a.spec.js", "npm run test"),
         (npm(test="bun test"), "a.test.ts", "bun test ./a.test.ts"),
         (npm(test="./odd-runner --secret"), "a.test.js", "npm run test"),
         (npm("vitest", test_bun="bun test rt/bun/*"), "rt/bun/a.test.ts", "npm run test:bun"),

@@ -87,3 +87,28 @@ def test_a_malformed_side_does_not_look_like_removal():
     assert dependency_changes("package.json", old, "{") == ()
     assert dependency_changes("package.json", old, "") == (Change("a", "1", None),)
     assert dependency_changes("flake.lock", "{}", "[]") == ()
+
+
+def test_a_go_module_that_gains_or_loses_indirect_has_not_changed():
+    direct = "module m\nrequire a.test/x v1.5.0"
+    assert dependency_changes("go.mod", direct, f"{direct} // indirect") == ()
+    assert dependency_changes("go.mod", f"{direct} // indirect", direct) == ()
+
+
+def test_what_a_maven_plugin_depends_on_is_for_the_build():
+    pom = (
+        "<project><build><plugins><plugin><dependencies><dependency><artifactId>a</artifactId>"
+        "</dependency></dependencies></plugin></plugins></build></project>"
+    )
+    assert dependency_changes("pom.xml", "", pom) == (Change("a", None, "", "build"),)
+
+
+def test_a_gradle_dependency_in_a_block_comment_is_gone():
+    old = "include 'a/**'\nimplementation 'a:b:1'\n"
+    new = "include 'a/**'\n/*\nimplementation 'a:b:1'\n*/\n"
+    assert dependency_changes("build.gradle", old, new) == (Change("a:b", "1", None),)
+
+
+def test_requirements_that_setup_py_adds_up_are_still_there():
+    old, new = "setup(install_requires=['a'])", "setup(install_requires=['a'] + platform_needs())"
+    assert dependency_changes("setup.py", old, new) == ()
