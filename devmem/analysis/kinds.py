@@ -10,14 +10,14 @@ from devmem.records.change import FileKind
 from devmem.redact.secret_files import is_secret_file
 
 _SUFFIXES = {
-    "Python": "py pyi pyx",
+    "Python": "py pyi pyw pyx",
     "JavaScript": "js jsx mjs cjs",
     "TypeScript": "ts tsx mts cts",
     "Go": "go",
     "Rust": "rs",
     "Java": "java",
     "C": "c h",
-    "C++": "cc cpp cxx hh hpp hxx",
+    "C++": "cc cpp cxx c++ hh hpp hxx h++ ipp",
     "C#": "cs",
     "Ruby": "rb rake",
     "PHP": "php",
@@ -70,8 +70,8 @@ _DOCS = re.compile(
     re.IGNORECASE,
 )
 _CONFIG = re.compile(
-    r"\.(?:toml|ya?ml|jsonc?|ini|cfg|conf|xml|properties|mk|cmake|config\.[cm]?[jt]s)$"
-    r"|(?:^|/)(?:\.[^/]+|Makefile|Rakefile|justfile)$"
+    r"\.(?:toml|ya?ml|jsonc?|ini|cfg|conf|xml|properties|mk|cmake|conf(?:ig)?\.[cm]?[jt]s)$"
+    r"|(?:^|/)(?:\.[^/]+|Rakefile|justfile|(?:Grunt|gulp)file\.[cm]?js)$"
 )
 _PERIPHERAL = re.compile(
     r"^docs?/(?!.*\.go$)|^(?:scripts?|tools|build|perf[\w-]*|\.[^/]+)/"
@@ -102,7 +102,7 @@ def kind_of(path: str) -> FileKind:
         return "manifest"
     if _TEST.search(path):
         return "test"
-    if _CHANGELOG.search(path):
+    if _CHANGELOG.search(path) and not language(path):
         return "changelog"
     if _CONFIG.search(path):
         return "config"
@@ -130,7 +130,8 @@ def looks_generated(content: bytes, kind: FileKind) -> bool:
 
 def is_peripheral(path: str) -> bool:
     """Code that is not the product: examples, scripts, benchmarks."""
-    return _PERIPHERAL.search(path) is not None
+    # Below src/main/ a folder is a package's name, as in `com.example.demo`.
+    return _PERIPHERAL.search(path.partition("src/main/")[0]) is not None
 
 
 def is_internal(path: str) -> bool:

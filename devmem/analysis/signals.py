@@ -1,5 +1,6 @@
 """Languages, tools and sensitive areas, from the names of files and from manifests."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import cache
@@ -11,6 +12,7 @@ from devmem.analysis.sensitive import sensitive_areas
 from devmem.records.change import FileKind
 from devmem.records.project import Signals, Tools
 
+_TEST_FOLDER = re.compile(r"(?<![a-z])test.*/")
 _MAX_LANGUAGES = 6
 _MAX_MANIFESTS = 40
 
@@ -28,9 +30,7 @@ class Product:
         manifests = [
             path
             for path, kind in self._kinds.items()
-            if kind == "manifest"
-            and not is_peripheral(path)
-            and "test" not in path.rpartition("/")[0]
+            if kind == "manifest" and not is_peripheral(path) and not _TEST_FOLDER.search(path)
         ]
         self.manifests = sorted(manifests, key=lambda path: path.count("/"))[:_MAX_MANIFESTS]
 
