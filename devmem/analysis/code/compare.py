@@ -36,7 +36,9 @@ class _Version:
         # Structure is left out, so that a value in `X = (...)` or a wrapper does not show here.
         found = tokens([item.node], family(self.path), skip)
         words = [*item.lead.split(), *(word for word in found if not word.startswith(STRUCTURE))]
-        return definition.declared_public, definition.variant, tuple(words)
+        spellings = grammar_for(self.path).spellings
+        telling = tuple(word for word in words if word not in spellings)
+        return definition.declared_public, definition.variant, telling
 
     @cached_property
     def body(self) -> Hashable:

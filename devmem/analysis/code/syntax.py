@@ -1,5 +1,6 @@
 """The terms in which a language describes itself to the shared walker."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Literal
 
@@ -11,6 +12,7 @@ from devmem.records.code import Import, SymbolKind
 COMMENTS = frozenset({"comment", "line_comment", "block_comment"})
 MOST_NAMES = 20
 """In `a, b, c = ...` every name shares the one statement, so their number is bounded."""
+_TEST_PATH = re.compile(r"(?:^|[/_])[Tt]est(?:s|ing)?[/_.]")
 
 Passing = Literal["position", "either", "keyword", "rest", "keywords"]
 Place = Literal["module", "class", "interface", "suite"]
@@ -88,6 +90,8 @@ class Grammar(Struct, frozen=True):
     """Endings of the paths in which any comment right above a declaration documents it."""
     decorators: Mapping[str, Sequence[str]] = {}
     """Node kinds by parser, because ast-grep rejects a kind that a parser does not have."""
+    spellings: frozenset[str] = frozenset()
+    """Words of a declaration that make no difference to its users."""
     test_decorator: str = ""
     export_decorator: str = ""
     transparent: frozenset[str] = frozenset()
@@ -130,3 +134,8 @@ def unquoted(node: SgNode | None) -> str:
 
 def callable_kind(scope: Scope) -> SymbolKind:
     return "function" if scope.place == "module" else "method"
+
+
+def is_among_tests(scope: Scope) -> bool:
+    """Elsewhere, a name such as `test_connection` is the product's own."""
+    return "Test" in scope.prefix or _TEST_PATH.search(scope.path) is not None

@@ -102,6 +102,9 @@ def test_only_the_innermost_change_is_reported(path, template, old, new, expecte
         ("a.py", "def f(§): ...", "a=1", "*, a=1", True),
         ("a.py", "def f(§): ...", "a, **more", "a", True),
         ("a.js", "function f(§) {}", "a", "b", False),
+        ("a.js", "function f(§) {}", "a", "a, options", False),
+        ("a.js", "function f(§) {}", "a", "a, { b }", True),
+        ("a.ts", "function f(§) {}", "a", "a, b", True),
         ("a.js", "function f(§) {}", "a, b", "b, a", True),
         ("a.ts", "§function f() {}", "export ", "", True),
         ("a.ts", "function f(a: §) {}", "string", "string | number", False),
@@ -166,3 +169,23 @@ def test_an_overload_comes_and_goes_without_changing_the_others():
     assert (added.change, added.overload, added.breaking) == ("added", True, False)
     assert (removed.change, removed.overload, removed.breaking) == ("removed", True, True)
     assert added.symbol.signature == removed.symbol.signature == "void f(int a)"
+
+
+def test_an_arrow_function_has_the_signature_of_the_function_that_it_replaces():
+    old = "export function f(a) { return a }\nvar B = 1"
+    assert changes("a.js", old, "export const f = (a) => { return a }\nconst B = 1") == []
+    assert changes("a.js", old, old.replace("function", "async function")) == ["signature f"]
+
+
+@pytest.mark.parametrize(
+    ("suffix", "source"), [("py", "def test_link(): pass"), ("rb", "def test_link; end")]
+)
+def test_a_function_named_like_a_test_is_one_only_among_tests(suffix, source):
+    for stem, kind in (("lib/db", "function"), ("test/db", "test"), ("db_test", "test")):
+        (change,) = compare_sources(f"{stem}.{suffix}", "", source).changes
+        assert change.symbol.kind == kind
+
+
+def test_what_a_default_export_lists_is_public():
+    found = compare_sources("a.js", "", "function f() {}\nfunction g() {}\nexport default { f }")
+    assert [each.name for each in found.after.symbols if each.public] == ["f", "default"]

@@ -12,7 +12,7 @@ SYMBOLS = {
         "try:\n  def _f(): ...\nexcept E:\n  pass\ndef test_x(): ...\n"
         "if __name__ == '__main__':\n  args = 1\n",
         "+constant LIMIT, -class _A, -method _A.run, +class App, +method App.__init__,"
-        " +method App.test_client, -function _f, +test test_x",
+        " +method App.test_client, -function _f, +function test_x",
     ),
     "a.cjs": (
         "const fs = require('fs'), N = 1\nfunction A() {}\nA.prototype.run = function () {}\n"

@@ -21,6 +21,7 @@ from devmem.analysis.code.syntax import (
     parts,
     text,
     unquoted,
+    words,
 )
 from devmem.records.code import Import
 
@@ -174,13 +175,17 @@ def _exported(nodes: Sequence[SgNode]) -> dict[str, bool]:
     for node in nodes:
         if node.kind() == "export_statement" and not node.field("source"):
             values += [item.field("name") for item in parts(child(node, "export_clause"))]
-            values.append(child(node, "identifier"))
+            values += _with_members(child(node, "identifier", "object"))
         elif node.kind() == "expression_statement":
             value, targets = _final_value(node.child(0))
-            if value and any(map(_EXPORT_TARGET.fullmatch, targets)):
-                members = parts(value) if value.kind() == "object" else [value]
-                values += [member.field("value") or member for member in members]
+            if any(map(_EXPORT_TARGET.fullmatch, targets)):
+                values += _with_members(value)
     return {value.text(): True for value in values if value and "identifier" in value.kind()}
+
+
+def _with_members(value: SgNode | None) -> list[SgNode | None]:
+    members = parts(value) if value and value.kind() == "object" else []
+    return [value, *(member.field("value") or member for member in members)]
 
 
 def _parameters(node: SgNode) -> Iterator[Parameter]:
@@ -190,7 +195,8 @@ def _parameters(node: SgNode) -> Iterator[Parameter]:
         if target.kind() == "rest_pattern":
             yield Parameter(name, text(item, "type"), True, "rest")
         elif target.kind() != "this":
-            optional = item.kind() in ("optional_parameter", "assignment_pattern")
+            # A bare identifier is plain JavaScript's, where any argument may be left out.
+            optional = item.kind() in ("optional_parameter", "assignment_pattern", "identifier")
             yield Parameter(name, text(item, "type"), optional or bool(item.field("value")))
 
 
@@ -221,5 +227,6 @@ GRAMMAR = Grammar(
     ],
     imports=_imports,
     decorators={parser: ["decorator"] for parser in ("javascript", "typescript", "tsx")},
+    spellings=words("function const let var = =>"),
     visibility=_exported,
 )

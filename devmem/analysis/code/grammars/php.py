@@ -14,6 +14,7 @@ from devmem.analysis.code.syntax import (
     Scope,
     callable_kind,
     child,
+    is_among_tests,
     kinds,
     parts,
     text,
@@ -30,9 +31,7 @@ def _declare(node: SgNode, scope: Scope) -> Declared:
     kind, name, body = node.kind(), text(node, "name"), node.field("body")
     if kind in ("function_definition", "method_declaration"):
         public = text(child(node, "visibility_modifier")) != "private"
-        is_test = name.startswith("test") and (
-            "Test" in scope.prefix or "test" in scope.path.lower()
-        )
+        is_test = name.startswith("test") and is_among_tests(scope)
         yield Declaration(
             name,
             "test" if is_test else callable_kind(scope),

@@ -16,13 +16,13 @@ from devmem.analysis.code.syntax import (
     Scope,
     callable_kind,
     child,
+    is_among_tests,
     kinds,
     parts,
     text,
 )
 from devmem.records.code import Import
 
-_TEST_PATH = re.compile(r"(?:^|[/_])test(?:s|ing)?[/_.]")
 _WARNING = re.compile(r"(?:\w+\.)?warn\(.*DeprecationWarning", re.DOTALL)
 _SPLATS: dict[str, Passing] = {"list_splat_pattern": "rest", "dictionary_splat_pattern": "keywords"}
 _CONDITIONAL = {
@@ -64,14 +64,12 @@ def _definition(outer: SgNode, scope: Scope) -> Declaration:
         members = Group([part for part in parts(body) if part != docstring], "class")
         return Declaration(name, "class", outer, body, public, members, docstring=docstring)
     decorators = [part.text() for part in parts(outer) if part.kind() == "decorator"]
-    is_test = (
-        name.startswith("test_")
-        if scope.place == "module"
-        else name.startswith("test") and ("Test" in scope.prefix or _TEST_PATH.search(scope.path))
-    ) and not any(
+    is_fixture = any(
         "fixture" in decorator.partition("(")[0].split(".")[-1].strip("@").split("_")
         for decorator in decorators
     )
+    opening = "test_" if scope.place == "module" else "test"
+    is_test = name.startswith(opening) and is_among_tests(scope) and not is_fixture
     return Declaration(
         name,
         "test" if is_test else callable_kind(scope),

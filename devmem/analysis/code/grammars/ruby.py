@@ -14,6 +14,7 @@ from devmem.analysis.code.syntax import (
     Passing,
     Scope,
     callable_kind,
+    is_among_tests,
     parts,
     text,
     unquoted,
@@ -74,7 +75,7 @@ def _method(node: SgNode, scope: Scope) -> Declaration:
     listed = written if written[:1] in ("(", "") else f"({written})"
     return Declaration(
         name,
-        "test" if name.startswith("test_") else callable_kind(scope),
+        "test" if name.startswith("test_") and is_among_tests(scope) else callable_kind(scope),
         node,
         node.field("body"),
         scope.open or bool(owner),
