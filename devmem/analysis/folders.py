@@ -1,4 +1,7 @@
-"""Folders that hold what a package manager fetched or a build made."""
+"""Folders: those above a file, and those that a package manager fetched or a build made."""
+
+from collections.abc import Iterator
+from posixpath import dirname
 
 NEVER_SOURCE = frozenset(
     {"node_modules", "bower_components", "jspm_packages", ".pnpm-store", "Pods", "site-packages"}
@@ -18,3 +21,15 @@ def is_build_folder(folder: str) -> bool:
     names = folder.split("/")
     outside_src = names[: names.index("src")] if "src" in names else names
     return not (NEVER_SOURCE.isdisjoint(names) and _SELDOM_SOURCE.isdisjoint(outside_src))
+
+
+def upwards(folder: str) -> Iterator[str]:
+    """From `folder` itself to the root, which is ""."""
+    while folder:
+        yield folder
+        folder = folder.rpartition("/")[0]
+    yield ""
+
+
+def folders_above(path: str) -> Iterator[str]:
+    return upwards(dirname(path))

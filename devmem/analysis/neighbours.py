@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from os.path import commonprefix
+from posixpath import commonprefix, join
 
 from devmem.analysis.code.languages import is_parsed
 from devmem.analysis.code.outline import read_outline
@@ -179,7 +179,9 @@ def _candidates(snapshot: Snapshot, homes: set[str], *, with_docs: bool) -> list
         if _family(path) in families or (with_docs and path.endswith((".md", ".rst")))
     ]
     if len(paths) > _MAX_FILES:
-        paths.sort(key=lambda path: min(_distance(path, home) for home in homes))
+        folders = set(map(_folder, paths))
+        steps = {each: min(_distance(join(each, ""), home) for home in homes) for each in folders}
+        paths.sort(key=lambda path: steps[_folder(path)])
         tests = [path for path in paths if "test" in path.lower()][: _MAX_FILES // 2]
         paths = list(dict.fromkeys([*tests, *paths]))[:_MAX_FILES]
     return [path for path in paths if snapshot.kind(path) in ("source", "test", "docs")]

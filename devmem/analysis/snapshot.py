@@ -64,7 +64,7 @@ class Snapshot:
             for path in self.entries
             if path.rpartition("/")[2] == "go.mod" and (manifest := self.manifest(path))
         }
-        return ImportResolver({*self.entries, *former_paths}, go_modules)
+        return ImportResolver([*self.entries, *former_paths], go_modules)
 
     def _team_exclusions(self) -> tuple[str, ...]:
         """They hold for this commit even when the work tree has moved to another branch."""

@@ -1,6 +1,6 @@
 """Which files of the repository an import means. Where two could be meant, neither is."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from itertools import takewhile
 from types import MappingProxyType
 
@@ -24,7 +24,7 @@ _RESOLVERS: dict[str, Callable[[FileIndex, str, Import], Iterable[str]]] = {
 
 class ImportResolver:
     def __init__(
-        self, paths: Collection[str], go_modules: Mapping[str, str] = MappingProxyType({})
+        self, paths: Iterable[str], go_modules: Mapping[str, str] = MappingProxyType({})
     ) -> None:
         """`go_modules` maps the folder of each go.mod, "" for the root, to its module path."""
         self._index = FileIndex(paths)

@@ -2,11 +2,12 @@
 
 import re
 import shlex
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from posixpath import dirname, join
 
 from msgspec import Struct
 
+from devmem.analysis.folders import folders_above, upwards
 from devmem.records.project import Manifest
 
 MOST_ARGUMENTS = 6
@@ -43,13 +44,6 @@ class Layout(Struct, frozen=True):
         return {dependency.name.lower() for m in manifests for dependency in m.dependencies}
 
 
-def upwards(folder: str) -> Iterator[str]:
-    while folder:
-        yield folder
-        folder = folder.rpartition("/")[0]
-    yield ""
-
-
 def relative(path: str, folder: str) -> str:
     return path[len(folder) + 1 :] if folder else path
 
@@ -77,4 +71,4 @@ def command(folder: str, program: str, arguments: Iterable[str] = ()) -> str:
 
 
 def _outermost(folders: set[str]) -> set[str]:
-    return {f for f in folders if not f or folders.isdisjoint(upwards(dirname(f)))}
+    return {f for f in folders if not f or folders.isdisjoint(folders_above(f))}

@@ -7,6 +7,7 @@ changed. It gives no command unless the repository shows that the tool is in use
 import re
 from posixpath import basename, dirname, join, splitext
 
+from devmem.analysis.folders import folders_above, upwards
 from devmem.analysis.manifests.layout import (
     MOST_ARGUMENTS,
     Layout,
@@ -14,7 +15,6 @@ from devmem.analysis.manifests.layout import (
     command,
     guarded,
     relative,
-    upwards,
 )
 
 _PYTHON_MANIFESTS = (
@@ -152,7 +152,7 @@ def jvm(layout: Layout, folder: str, tests: list[str], changed: list[str]) -> li
 def dotnet(layout: Layout, folder: str, tests: list[str], changed: list[str]) -> list[str]:
     projects = sorted(path for path in layout.tree if path.endswith((".csproj", ".fsproj")))
     testing = [path for path in projects if re.search(r"(?:Tests?|Specs?)\b", basename(path))]
-    above = {parent for test in tests for parent in upwards(dirname(test))}
+    above = {parent for test in tests for parent in folders_above(test)}
     if own := [path for path in testing if dirname(path) in above]:
         return [command("", "dotnet test", [guarded(path)]) for path in own]
     if testing and any("/" not in p and p.endswith((".sln", ".slnx")) for p in layout.tree):

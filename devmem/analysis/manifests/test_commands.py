@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Collection, Sequence
-from functools import cache
 from posixpath import basename, dirname
 
 from msgspec import Struct
@@ -13,6 +12,8 @@ from devmem.analysis.manifests.read import is_lockfile
 from devmem.records.project import Manifest
 
 _MOST_COMMANDS = 3
+# A runner may search the whole tree for each.
+_MOST_PACKAGES = 24
 
 
 class _Language(Struct, frozen=True):
@@ -86,7 +87,7 @@ def commands_for_tests(
     read: Callable[[str], Manifest | None],
 ) -> tuple[str, ...]:
     """Commands, typed at the root, that run `test_paths`, or else the changed packages' tests."""
-    layout = Layout(tree, cache(read))
+    layout = Layout(tree, read)
     present = [path for path in test_paths if path in tree]
     # A workspace's lock file changes along with any of its packages, so it counts only alone.
     sources = [path for path in (*changed_paths, *test_paths) if not is_lockfile(path)]
@@ -110,7 +111,8 @@ def _commands(layout: Layout, paths: list[str], *, only_tests: bool) -> list[str
         if folder is not None or not language.marker_required:
             packages.setdefault((language, folder or ""), []).append(relative(path, folder or ""))
     commands: dict[str, None] = {}
-    for (language, folder), files in sorted(packages.items(), key=lambda item: -len(item[1])):
+    busiest = sorted(packages.items(), key=lambda item: -len(item[1]))[:_MOST_PACKAGES]
+    for (language, folder), files in busiest:
         tests, changed = (files, []) if only_tests else ([], files)
         found = language.runner(layout, folder, tests, changed) or runners.make(layout, folder)
         commands |= dict.fromkeys(found)

@@ -1,3 +1,5 @@
+import time
+
 import pytest
 
 from devmem.analysis.code.imports import ImportResolver
@@ -67,3 +69,14 @@ def test_own_imports_resolve_to_files(importer, module, names, expected):
 def test_other_imports_name_their_package(importer, module, package):
     assert RESOLVER.resolve(importer, Import(module)) == ()
     assert RESOLVER.external_name(importer, Import(module)) == package
+
+
+@pytest.mark.parametrize(
+    ("name", "found"),
+    [("__init__.py", Import("requests")), ("A.java", Import("java.util", ("*",)))],
+)
+def test_an_outside_import_does_not_search_the_tree_each_time(name, found):
+    paths = [f"src/app/p{n}/{name}" for n in range(10_000)]
+    resolver, started = ImportResolver(paths), time.process_time()
+    assert {resolver.external_name(path, found) for path in paths[:2000]} == {found.module}
+    assert time.process_time() - started < 2

@@ -1,4 +1,5 @@
 import json
+import time
 
 import pytest
 
@@ -118,3 +119,10 @@ def test_at_most_three_commands_with_the_busiest_package_first():
     files = {f"{name}/go.mod": "module m" for name in "abcd"}
     found = commands(files, [*(f"{name}/a_test.go" for name in "abcd"), "d/b_test.go"])
     assert found == ("(cd d && go test .)", "(cd a && go test .)", "(cd b && go test .)")
+
+
+def test_a_sweep_over_many_untested_packages_is_answered_quickly():
+    files = {f"p{n}/{name}": "{}" for n in range(1000) for name in ("package.json", *"abcdefghij")}
+    started = time.process_time()
+    assert commands(files, changed=[f"p{n}/a.ts" for n in range(1000)]) == ()
+    assert time.process_time() - started < 0.5

@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 from posixpath import basename, dirname, join, normpath, splitext
 
-from devmem.analysis.code.resolvers.file_index import FileIndex, folders_above, nearest
+from devmem.analysis.code.resolvers.file_index import FileIndex, nearest
+from devmem.analysis.folders import upwards
 from devmem.records.code import Import
 
 
@@ -15,8 +16,17 @@ def java(index: FileIndex, importer: str, found: Import) -> Iterable[str]:
     tail = "/".join(segments[: end or None])
     if end:
         return [nearest(importer, index.ending_with(f"{tail}.java"))]
-    folders = [f"{folder}/" for folder in index.folders_holding("java")]
-    return [nearest(importer, [path for path in folders if f"/{path}".endswith(f"/{tail}/")])]
+    return [nearest(importer, index.derived(_packages).get(tail, []))]
+
+
+def _packages(index: FileIndex) -> dict[str, list[str]]:
+    """Each folder of Java files, under every ending of its path."""
+    table = defaultdict(list)
+    for folder in index.folders_holding("java"):
+        names = folder.split("/")
+        for start in range(len(names)):
+            table["/".join(names[start:])].append(f"{folder}/")
+    return table
 
 
 def c(index: FileIndex, importer: str, found: Import) -> Iterable[str]:
@@ -51,9 +61,7 @@ def _namespaces(index: FileIndex) -> dict[str, list[str]]:
     }
     table = defaultdict(list)
     for folder in index.folders_holding("cs"):
-        root = next(
-            (above for above in folders_above(join(folder, "_")) if above in projects), None
-        )
+        root = next((above for above in upwards(folder) if above in projects), None)
         if root is None:
             name = folder.removeprefix("src/")
         else:

@@ -1,16 +1,18 @@
 """Look-ups over the paths of a tree. Each table is built when it is first needed."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
-from posixpath import dirname
+
+from devmem.analysis.folders import folders_above
 
 Table = dict[str, list[str]]
 
 
 class FileIndex:
-    def __init__(self, paths: Collection[str]) -> None:
-        self._paths = paths
+    def __init__(self, paths: Iterable[str]) -> None:
+        self.files = frozenset(paths)
+        self._endings: Table = {}
         self._derived: dict[object, Table] = {}
 
     def derived(self, build: Callable[["FileIndex"], Table]) -> Table:
@@ -20,20 +22,16 @@ class FileIndex:
         return self._derived[build]
 
     @cached_property
-    def files(self) -> Collection[str]:
-        return self._paths if isinstance(self._paths, set | frozenset | dict) else set(self._paths)
-
-    @cached_property
     def _by_name(self) -> dict[str, list[str]]:
         table = defaultdict(list)
-        for path in self._paths:
+        for path in self.files:
             table[path.rpartition("/")[2]].append(path)
         return table
 
     @cached_property
     def _suffixes_by_folder(self) -> dict[str, set[str]]:
         table = defaultdict(set)
-        for path in self._paths:
+        for path in self.files:
             folder, _, name = path.rpartition("/")
             table[folder].add(name.rpartition(".")[2])
         return table
@@ -42,21 +40,17 @@ class FileIndex:
         return next((path for path in candidates if path in self.files), "")
 
     def ending_with(self, tail: str) -> list[str]:
-        named = self._by_name.get(tail.rpartition("/")[2], [])
-        return [path for path in named if path == tail or path.endswith(f"/{tail}")]
+        # Thousands of files may be called `__init__.py`, and most files import the same few things.
+        if tail not in self._endings:
+            named = self._by_name.get(tail.rpartition("/")[2], [])
+            self._endings[tail] = [path for path in named if f"/{path}".endswith(f"/{tail}")]
+        return self._endings[tail]
 
     def folder_holds(self, folder: str, suffix: str) -> bool:
         return suffix in self._suffixes_by_folder.get(folder, ())
 
     def folders_holding(self, suffix: str) -> list[str]:
         return [folder for folder, held in self._suffixes_by_folder.items() if suffix in held]
-
-
-def folders_above(path: str) -> Iterator[str]:
-    """From the file's own folder up to the root, which is ""."""
-    while path.strip("/"):
-        path = dirname(path)
-        yield path
 
 
 def nearest(importer: str, candidates: Sequence[str]) -> str:

@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 from posixpath import basename, dirname, join
 
-from devmem.analysis.code.resolvers.file_index import FileIndex, folders_above, nearest
+from devmem.analysis.code.resolvers.file_index import FileIndex, nearest
+from devmem.analysis.folders import folders_above
 from devmem.records.code import Import
 
 _CRATE_ROOTS = ("lib.rs", "main.rs")

@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from posixpath import basename, dirname, join, normpath, splitext
 from sys import stdlib_module_names
 
-from devmem.analysis.code.resolvers.file_index import FileIndex, folders_above, nearest
+from devmem.analysis.code.resolvers.file_index import FileIndex, nearest
+from devmem.analysis.folders import folders_above
 from devmem.records.code import Import
 
 _PYTHON_FORMS = ("/__init__.py", ".py", "/__init__.pyi", ".pyi")
