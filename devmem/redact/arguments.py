@@ -1,4 +1,4 @@
-"""Finds passwords that only their position gives away: in calls, commands and SQL."""
+"""Finds passwords that only their position gives away: in calls, commands and settings."""
 
 import re
 from collections.abc import Iterator
@@ -10,6 +10,8 @@ _QUOTED = r"""["']([^"'\s]{4,200}+)["']"""
 _WORD = r"""["']?([^"'\s]{4,200}+)"""
 _EARLIER_ARGUMENTS = r"(?:[^,()\n]{1,200}+,\s{0,40}+){1,3}?"
 _CLIENT = r"\b(?:mysql|mysqldump|mysqladmin|mariadb|mongo|mongosh|sshpass|docker login)\b"
+_OPTIONS = r"(?:\\\r?\n|[^\n|;&]){0,200}?"
+_TERRAFORM_SECRET = r'variable "\w{0,40}(?:password|secret|token)" \{[^}]{0,400}?'
 # A word that must be present, and the pattern. Both are in lower case.
 _RULES = (
     ("auth", rf"auth(?:enticate|entication)?[ ]?=?[ ]?\({_EARLIER_ARGUMENTS}{_QUOTED}"),
@@ -17,8 +19,13 @@ _RULES = (
     ("credential", rf"credentials?\({_EARLIER_ARGUMENTS}{_QUOTED}"),
     ("connect", rf"connect(?:ion)?\((?:[^,()\n]{{1,200}}+,\s{{0,40}}+){{2}}{_QUOTED}"),
     ("identified", rf"identified (?:with \w+ )?by {_QUOTED}"),
-    (" -p", rf"{_CLIENT}[^\n|;&]{{0,200}}? -p[ ]?{_WORD}"),
-    ("redis-cli", rf"redis-cli\b[^\n|;&]{{0,200}}? -a {_WORD}"),
+    (" -p", rf"{_CLIENT}{_OPTIONS} -p[ ]?{_WORD}"),
+    ("redis-cli", rf"redis-cli\b{_OPTIONS} -a {_WORD}"),
+    ("curl", rf"""curl\b{_OPTIONS} (?:-u|--user) ["']?[\w.@-]{{1,80}}+:{_WORD}"""),
+    ("requirepass", rf"requirepass {_WORD}"),
+    ("storepass", rf"-storepass {_WORD}"),
+    ("@tcp(", r":([^\s\"'`:]{4,200})@tcp\("),
+    ('variable "', rf"{_TERRAFORM_SECRET}default *+= {_QUOTED}"),
 )
 
 

@@ -8,28 +8,36 @@ from devmem.redact import values
 from devmem.redact.finding import MASK, Finding
 
 _KEYWORD = r"pass(?:word|wd|phrase)?|pwd|secret|token|key|credentials?"
-_TYPE = r"(?::[ ]?[\w&'\[\]|.<> ]{1,40}?|[ ]string|\[\d*\])"
+_TYPE = r"(?::[ ]?[\w&'\[\]|.<> ]{1,40}?|[ ]string|\[\d*\]|[ ]\{[ ]get;[ ]\w+;[ ]\})"
+# What only turns a string into another type. Other calls take a name, as getenv("DB_PASSWORD").
+_WRAPPER = (
+    r"(?:\[\]byte|string::from|buffer\.from|secretstr)?\(|field\(default=|convertto-securestring[ ]"
+)
 # Matched in lower case. Every repeat is bounded, which keeps the time linear.
 _ASSIGNMENT = rf"""(?x)
     (?:{_KEYWORD})(?P<suffix>\w{{0,30}}+)(?P<close>\\?["'`]\]?|\*\*)?
-    (?: (?P<sign>{_TYPE}?[ \t]{{0,40}}+=(?![=>~])
+    (?: (?P<sign>{_TYPE}?[ \t]{{0,40}}+=(?![=>~])(?:[ ]?(?:{_WRAPPER})(?=\s{{0,40}}+b?["']))?
+          | :[ ][|>][+-]?\r?\n  # a block of YAML
           | [ \t]{{0,40}}+(?:[:?]=|=>|[=!]==?|:-(?=\w)|:(?!:)(?:\*\*(?=[ ]))?|\|\||\?\?))
-      | (?P<tag>>(?=[^<\s]{{1,200}}+</)|(?:\r?\n)?[ \t]{{1,40}}+value[:=])
+      | (?P<tag>(?:</key>\s{{0,40}}+<string)?>(?=[^<\s]{{1,200}}+</)
+          | ,?\s{{1,40}}+"?(?:value|default)"?[:=])
       | (?P<verb>(?:[ ](?:for|of)(?:[ ][\w.-]{{1,30}}+){{1,3}}?)?
           [ ](?:is|was|to)(?:[ ]now)?:?(?=[ ]))
       | (?P<loose>[,(]|\)[ ]or|(?=[ ]))
     )
     (?P<gap>[ \t]{{0,40}}+(?:\r?\n[ \t]{{1,40}}+(?=["']))?)
-    (?=(?:[rbu@]{{0,2}}(?P<quote>"{{3}}|'{{3}}|\\?["'`])
+    (?=(?:[rbuf@]{{0,2}}(?P<quote>"{{3}}|'{{3}}|\\?["'`])
           (?P<quoted>(?:(?!(?P=quote))(?:[^\\\r\n]|\\.)){{1,4096}}+)(?P=quote)
       | (?P<bare>[^\s"'`\\<]{{4,4096}}+)))
 """
-_CODE = "c cc cjs cpp cs dart ex exs go h hpp java js jsx kt lua m mjs php py pyi rb rs scala "
-_CODE += "svelte swift tf ts tsx vue"
+_CODE = "c cc cjs cpp cs cts cxx dart ex exs go h hh hpp java js jsx kt kts lua m mjs mts php py "
+_CODE += "pyi rb rs scala svelte swift tf ts tsx vue"
 _SETTINGS = "bash cfg cnf conf dockerfile env example ini properties sample service sh yaml yml zsh"
 _PASSWORDS = {"password", "passwd", "passphrase"}
 _ACCESS = {"access", "api", "auth", "bearer", "bot", "private", "refresh", "secret"}
 _KEY_KINDS = _ACCESS | {"encryption", "master", "signing"}
+# Before "password", these name a page, an action or a label.
+_ACTIONS = {"change", "confirm", "enter", "forgot", "hide", "reset", "show", "update"}
 _SAME_THING = {"base", "dev", "prod", "production", "staging", "test", "value"}
 _NOT_SECRET = {"cache", "checksum", "commit", "digest", "id", "integrity", "pub", "public", "sha"}
 
@@ -90,7 +98,7 @@ def _classify(name: str) -> tuple[_Claim, str] | None:
         if last.endswith(ending) and last != ending:
             last, kind = ending, last.removesuffix(ending)
     if last in _PASSWORDS:
-        return _Claim.SURE, "password"
+        return _Claim.LIKELY if kind in _ACTIONS else _Claim.SURE, "password"
     if last in ("pass", "pwd"):
         is_account = kind in ("admin", "db", "mail", "mysql", "redis", "root", "smtp", "user")
         return _Claim.SURE if is_account else _Claim.LIKELY, "password"
@@ -118,17 +126,14 @@ def _trim(value: str, match: re.Match[str], lead: str, syntax: _Syntax) -> str:
 def _is_secret(
     value: str, name: str, claim: _Claim, match: re.Match[str], lead: str, syntax: _Syntax
 ) -> bool:
-    is_given = bool(match["sign"] or match["tag"])
-    if not match["quote"]:
-        if not _is_literal(value, name, match, lead, syntax):
-            return False
-    elif not match["close"] and not match["gap"] and lead.count(match["quote"][-1]) % 2:
-        return False  # The quote ends a string, as in "token=" + token + "&".
-    if values.looks_random(value):
+    if not _is_literal(value, name, match, lead, syntax):
+        return False
+    is_text = match["quote"] or syntax is _Syntax.SETTINGS
+    if values.looks_random(value) or (is_text and values.looks_generated(value)):
         return claim is not _Claim.POSSIBLE or len(value) >= 20
     if claim is _Claim.POSSIBLE or values.is_generic(value):
         return False
-    if not is_given:
+    if not (match["sign"] or match["tag"]):
         if claim is _Claim.LIKELY:
             return False
         is_stated = match["verb"] and match["quote"] in ('"', "'") and value.isalnum()
@@ -141,7 +146,16 @@ def _is_secret(
 
 
 def _is_literal(value: str, name: str, match: re.Match[str], lead: str, syntax: _Syntax) -> bool:
-    """Whether an unquoted value is text, and not an expression."""
+    """Whether the value is text that is given to the name, and not an expression."""
+    if match["tag"] == ">" and match["close"]:  # <a href="/password">Reset</a>
+        return bool(re.search(r"(?:name|key)=.[\w.-]*$", lead))
+    if match["quote"]:
+        # The quote may end a string, as in "token=" + token + "&".
+        is_end = not (match["close"] or match["gap"] or value[0].isalnum())
+        is_bound = lead.endswith(" :") and match["sign"] == "="  # Vue's :password="typed"
+        return not (is_bound or (is_end and lead.count(match["quote"][-1]) % 2))
+    if syntax is _Syntax.SETTINGS and values.looks_generated(value):
+        return True
     if re.match(r"[A-Za-z_$@][\w$]*(?:(?:\??\.|->|::)[A-Za-z_]\w*)*!?[(\[]|[(\[|>]", value):
         return False
     if values.looks_random(value) and len(value) >= 20:
@@ -161,7 +175,7 @@ def _is_plain_secret(value: str, name: str, match: re.Match[str], syntax: _Synta
     said, named = values.words(value), values.words(name)
     if not value.isascii() and values.is_wordy(value):  # a translation
         return False
-    if said == named or (re.fullmatch(r"[A-Z]+(?:_[A-Z]+)+", value)):
+    if said == named:
         return False
     if match["quote"]:
         if " " not in value:

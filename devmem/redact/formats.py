@@ -33,7 +33,8 @@ _URL = (
 )
 _SCHEME = r"(?:bearer|basic|token|bot|apikey) {1,4}"
 _AUTHORIZATION = (
-    rf"""authorization\\?["'`]?\]?[ ]{{0,4}}(?:=>|[:=,])[ ]{{0,4}}\\?["'`]?({_SCHEME})?"""
+    r"""authorization\\?["'`]?\]?[ ]{0,4}(?:=>|[:=]|(?<=["'`]),)[ ]{0,4}"""
+    rf"""\\?["'`]?({_SCHEME})?"""
 )
 _CREDENTIAL = r"([\w.~+/-]{4,}+=*+)(?![(\[])"
 
@@ -70,8 +71,9 @@ def _authorizations(text: str, lowered: str) -> Iterator[Finding]:
         for match in re.finditer(_AUTHORIZATION + _CREDENTIAL, lowered):
             value = text[slice(*match.span(2))].rstrip(".")
             if match[1]:
-                is_secret = not values.is_generic(value) and not values.is_stand_in(value)
-                is_secret &= not re.fullmatch(r"[A-Z]+(?:_[A-Z]+)+", value)
+                # "Authorization: basic support for roles" goes on as a sentence.
+                is_prose = re.match(r"[a-z]+ [a-z]", text[match.start(2) : match.end() + 2])
+                is_secret = not (is_prose or values.is_generic(value) or values.is_stand_in(value))
             else:
                 is_secret = values.looks_random(value)
             if is_secret:

@@ -19,8 +19,8 @@ _SOURCE = {"c", "cjs", "go", "js", "md", "mjs", "php", "py", "rb", "rs", "ts"}
 
 def is_secret_file(path: str) -> bool:
     """Whether the content of the file at `path` must never be read."""
-    path = "/" + path.lower()
-    name = path.rpartition("/")[2].removesuffix("~").removesuffix(".bak").removesuffix(".backup")
+    path = "/" + path.lower().removesuffix("~").removesuffix(".bak").removesuffix(".backup")
+    name = path.rpartition("/")[2]
     extension = name.rpartition(".")[2] if "." in name else ""
     if path.endswith(_ENDINGS) or extension in _EXTENSIONS:
         return True

@@ -16,6 +16,10 @@ _PLACEHOLDER = (
     r"(?i)^[\W_]*$|^[x*._ -]+$|\.\.\.|…|\*\*\*|^(?:your|insert|enter|replace)(?:[\W_]|$)"
     r"|[\W_]here$|placeholder|redacted|^change[\W_]?(?:me|this|it)"
 )
+_TECHNICAL = (
+    r"(?i:(?:sha|md|utf|base|aes|rsa|[hre]s|argon|pbkdf|u?int|n?varchar|oauth|x|v)[\d-]+[a-z]{0,2})"
+    r"|[A-Z]{2,10}-\d{1,6}"  # a ticket
+)
 # A value made only of these names a kind of secret, a type or a setting, and gives nothing away.
 _GENERIC_WORDS = """
     a access an any api auth authorization basic bearer bool boolean bytes client credential
@@ -34,11 +38,16 @@ def words(name: str) -> list[str]:
 
 def is_stand_in(value: str) -> bool:
     """Whether the value refers to a secret kept elsewhere, or only marks where one goes."""
-    return bool(MASK in value or re.search(_REFERENCE, value) or re.search(_PLACEHOLDER, value))
+    if MASK in value:
+        return True
+    is_marked = re.search(_REFERENCE, value) or re.search(_PLACEHOLDER, value)
+    return bool(is_marked) and not looks_generated(value)
 
 
 def is_generic(value: str) -> bool:
-    return is_wordy(value) and _GENERIC.issuperset(words(value))
+    """Whether the value only names a kind of secret, or a constant such as API_TOKEN."""
+    is_constant = bool(re.fullmatch(r"[A-Z]+(?:_[A-Z]+)+", value))
+    return is_constant or (is_wordy(value) and _GENERIC.issuperset(words(value)))
 
 
 def is_wordy(value: str) -> bool:
@@ -55,19 +64,26 @@ def looks_random(value: str) -> bool:
     pieces = re.findall(_PIECE, value)
     separators = len(re.findall(r"[_./-]", value))
     letters = sum(map(len, pieces))
-    return len(pieces) > 2 * separators + 3 and letters < 3.2 * len(pieces)
+    # Those in one case break only at digits.
+    has_many_digits = not separators and sum(map(str.isdigit, pieces)) > 3
+    return len(pieces) > 2 * separators + 3 and (letters < 3.2 * len(pieces) or has_many_digits)
+
+
+def looks_generated(value: str) -> bool:
+    """Whether the value is random with signs in it, as Django's keys or a password manager's."""
+    if not re.fullmatch(r"(?=.*\d)(?=.*[!@#$%^&*])[\w!@#$%^&*()+=-]{16,}", value, re.ASCII):
+        return False
+    pieces = re.findall(_PIECE, value)
+    return len(set(value)) > 12 and sum(map(len, pieces)) < 3.2 * len(pieces)
 
 
 def looks_chosen(value: str) -> bool:
     """Whether the value looks like a password that someone thought up, such as `hunter2`."""
-    technical = (
-        r"(?i)(?:sha|md|utf|base|aes|rsa|[hre]s|argon|pbkdf|u?int|oauth|x|v)[\d-]+[a-z]{0,2}"
-    )
-    return (
+    return looks_generated(value) or (
         len(value) >= 6
         and bool(re.search(r"[A-Za-z]", value) and re.search(r"[\d!@#$%^&*]", value))
         and not re.search(r"[\s()\[\]{}<>\\]", value)
-        and not re.fullmatch(technical, value)
+        and not re.fullmatch(_TECHNICAL, value)
     )
 
 

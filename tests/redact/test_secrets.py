@@ -15,6 +15,7 @@ def made_up(length, seed=0):
 
 WEAK = "hunter" + "2"
 RANDOM = made_up(32)
+WITH_SIGNS = "k9#t$(" + "q&2v(lx^8@pz" + "-4)w!m7"
 ONLY_KINGFISHER_KNOWS = "dd" + "p_" + made_up(36, 1)
 BEGIN, END = (f"-----{edge} RSA PRIVATE" + " KEY-----" for edge in ("BEGIN", "END"))
 KEY_LINES = [made_up(64, seed) for seed in range(3)]
@@ -32,6 +33,27 @@ KEY_LINES = [made_up(64, seed) for seed in range(3)]
         ("a.py", 'get("/items?token=§&page=2")', RANDOM),
         ("a.py", 'STRIPE_KEY = "§"', RANDOM),
         ("a.py", 'headers = {"Authorization": "Bearer §"}', "abc123"),
+        ("a.py", 'SECRET_KEY = "§"', WITH_SIGNS),
+        ("a.py", 'STRIPE_KEY = "§"', WITH_SIGNS),
+        ("a.py", 'MAPS_KEY = "§"', "qwnz4hxkt" + "7bvmr2ls" + "jdpg9fcy"),
+        ("a.py", 'SECRET_KEY = (\n    "§"\n)', RANDOM),
+        ("a.py", 'password = f"§"', WEAK),
+        ("a.py", 'password: SecretStr = SecretStr("§")', WEAK),
+        ("a.py", 'password: str = Field(default="§")', WEAK),
+        ("a.py", 'add_argument("--password", default="§")', WEAK),
+        ("a.py", "# Don't commit password='§'", WEAK),
+        ("a.py", f'connect(host="{"db." * 50}", password="§")', WEAK),
+        ("a.go", 'var jwtSecret = []byte("§")', WEAK),
+        ("a.rs", 'let password = String::from("§");', WEAK),
+        ("a.cs", 'public string Password { get; set; } = "§";', WEAK),
+        ("a.rb", 'connect :password => "§"', "swordfish"),
+        ("a.ps1", '$password = ConvertTo-SecureString "§" -AsPlainText', WEAK),
+        ("a.json", '{\n  "name": "DB_PASSWORD",\n  "value": "§"\n}', WEAK),
+        ("a.plist", "<key>API_KEY</key>\n\t<string>§</string>", WEAK),
+        ("a.xml", '<prop key="db.password">§</prop>', "swordfish"),
+        ("a.yml", "password: >-\n  §\n", WEAK),
+        ("a.yml", "token: §", "ab(" + WITH_SIGNS),
+        ("a.ts", "confirmPassword: '§'", WEAK),
         ("a.ts", "const apiKey = process.env.API_KEY || '§'", WEAK),
         ("a.go", 'token := "§"', "abc123def"),
         ("a.rs", 'const API_TOKEN: &str = "§";', "letmein"),
@@ -43,6 +65,7 @@ KEY_LINES = [made_up(64, seed) for seed in range(3)]
         ("a.yml", "kind: Secret\ndata:\n  conn: §\n", RANDOM),
         ("a.sh", "export PGPASSWORD=§", "swordfish"),
         ("a.sh", "mysql --password § db", WEAK),
+        ("a.sh", "curl -s -u admin:§ https://a.test", "Summer" + "2024!"),
         ("a.xml", "<password>§</password>", "swordfish"),
         ("", "Set DB_PASSWORD=§ in staging", WEAK),
         ("", "The password is §.", WEAK),
@@ -84,6 +107,14 @@ def test_only_the_value_is_masked_and_only_once(path, template, value):
         ("a.py", 'token = "identifier"; password_field = "login"; max_tokens = "4096"'),
         ("a.py", 'API_KEY = "your-api-key-here"'),
         ("a.py", "import ghp_import"),
+        ("a.py", 'password = getenv("S3_PASSWORD"); token = r"[a-z0-9]+@(?:x|y)*$"'),
+        ("a.ts", "const routes = {resetPassword: '/auth/reset/:id', FORGOT_PASSWORD: 'forgot'}"),
+        ("a.html", '<a href="/account/password">Edit</a>'),
+        ("a.vue", '<Field :password="form.typed" />'),
+        ("a.sql", "password VARCHAR2 NOT NULL"),
+        ("", "Reset password: AUTH-1234"),
+        ("", "authorization: basic support for roles"),
+        ("", "Add authorization, token validation"),
         ("a.ts", "type = shown ? 'password' : 'hidden-text'"),
         ("a.ts", "if (typeof privateKey === 'object') {}"),
         ("a.ts", "fetch('http://localhost:5173/@vite/client', {Authorization: `Bearer ${t}`})"),
@@ -146,8 +177,9 @@ def test_known_values_are_masked_unless_they_are_ordinary_words(count):
 @pytest.mark.parametrize(
     "path", [".env", "a/.env.local", "prod.env", ".npmrc", "id_rsa", "a.pem", ".aws/credentials"]
 )
-def test_files_of_secrets_are_known(path):
+def test_files_of_secrets_are_known_and_so_are_their_backups(path):
     assert is_secret_file(path)
+    assert is_secret_file(f"{path}.bak")
 
 
 @pytest.mark.parametrize("path", [".env.example", "id_rsa.pub", "env.py", "key", "a/credentials"])
