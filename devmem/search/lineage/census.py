@@ -5,8 +5,6 @@ from concurrent.futures import ThreadPoolExecutor
 from itertools import dropwhile
 from queue import SimpleQueue
 
-from devmem.git.blame import blame
-from devmem.git.gateway import GitError
 from devmem.records.lineage import Milestone
 from devmem.search.lineage.definitions import Definitions, Site, may_define
 from devmem.search.lineage.formatting import likeness
@@ -54,8 +52,6 @@ def census(
         lives = _thread(past, [_read_turn(definitions, each, word) for each in closest], present)
     for life in lives:
         _follow_inward(definitions, life, closest, word)
-        if not life.birth and not past.remarks:
-            _credit_merge(past, life)
     return lives, seen
 
 
@@ -83,20 +79,6 @@ def _follow_inward(definitions: Definitions, life: Life, seen: list[Sighting], w
         if left <= 0:
             life.milestones.append(Milestone(commit, "removed", end.path))
             return
-
-
-def _credit_merge(past: Past, life: Life) -> None:
-    """The search passes over merges, but one may have written the definition itself."""
-    site = life.stays[0].last if life.stays else life.site
-    try:
-        owners = blame(past.repository, site.commit, site.path, [site.span])
-    except GitError as error:
-        past.tolerate(error)
-        return
-    first = min(owners, key=lambda each: each.time)
-    if not past.is_excluded(first.path) and past.repository.resolve(f"{first.commit}^2"):
-        span = min(first.lines), max(first.lines)
-        life.milestones.insert(0, Milestone(first.commit, "added", first.path, span))
 
 
 def _thread(past: Past, turns: list[Turn], present: list[Site]) -> list[Life]:

@@ -1,7 +1,7 @@
 """The definitions in a version of a file, and which lines are worth parsing one for."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 
 from msgspec import Struct
@@ -11,6 +11,7 @@ from devmem.analysis.code.languages import family
 from devmem.records.code import Outline, Symbol, SymbolKind
 from devmem.search.lineage.past import Past, split_lines
 
+_DOCSTRING = re.compile(r"^\s*r?(\"{3}|'{3}).*?\1", re.DOTALL | re.MULTILINE)
 _KEYWORD = (
     r"\b(?:def|class|fn|func|function|struct|enum|trait|type|interface|const|let|var|static|mod"
     r"|module|record|union|define|namespace|macro_rules!)[\s*&]+(?:mut |self\.|\([^()]*\)\s*)?"
@@ -55,13 +56,31 @@ class Site(Struct, frozen=True):
     def text(self) -> str:
         return "\n".join(self.source)
 
+    def line_with(self, word: str) -> int | None:
+        """The first of its lines that has the word in its code."""
+        code = set(filter(whole_word(word).search, code_lines(self.source)))
+        rows = enumerate(self.source, self.symbol.end_line - len(self.source) + 1)
+        return next((number for number, line in rows if line in code), None)
+
 
 def last_part(name: str) -> str:
     return name.rpartition(".")[2].removeprefix("#")
 
 
+def whole_word(word: str) -> re.Pattern[str]:
+    # The word comes first, so that the search can skip ahead to it.
+    escaped = re.escape(word)
+    return re.compile(rf"{escaped}(?<!\w{escaped})(?!\w)")
+
+
 def is_comment(line: str) -> bool:
     return f"{line.strip()} ".startswith(("//", "/*", "* ", "*/", "# ", "#:"))
+
+
+def code_lines(lines: Sequence[str]) -> list[str]:
+    """Without comments and docstrings."""
+    bare = _DOCSTRING.sub("", "\n".join(lines)).split("\n")
+    return [line for line in bare if not is_comment(line)]
 
 
 def may_define(path: str, line: str, word: str) -> bool:

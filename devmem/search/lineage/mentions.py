@@ -8,7 +8,7 @@ from msgspec import Struct
 from devmem.git.gateway import GitError
 from devmem.git.history import lines
 from devmem.git.patches import NEUTRAL_SETTINGS, FilePatch, Logged, log
-from devmem.search.lineage.definitions import may_define
+from devmem.search.lineage.definitions import may_define, whole_word
 from devmem.search.lineage.past import Past
 
 MOST_PATHS_REREAD = 40
@@ -30,12 +30,6 @@ class Sighting(Struct, frozen=True):
     mentions: list[Mention]
     left_excluded: bool
     """The commit also took the word out of an excluded path."""
-
-
-def whole_word(word: str) -> re.Pattern[str]:
-    # The word comes first, so that the search can skip ahead to it.
-    escaped = re.escape(word)
-    return re.compile(rf"{escaped}(?<!\w{escaped})(?!\w)")
 
 
 def sightings(past: Past, word: str, tip: str, paths: Sequence[str] = ()) -> Iterator[Sighting]:

@@ -9,11 +9,10 @@ from devmem.analysis.code.languages import family
 from devmem.base.text import one_line
 from devmem.records.lineage import Milestone, Story
 from devmem.search.confidence import IDENTIFIER
-from devmem.search.lineage.definitions import last_part
+from devmem.search.lineage.definitions import code_lines, last_part, whole_word
 from devmem.search.lineage.lives import Life
-from devmem.search.lineage.mentions import Sighting, grep, whole_word
+from devmem.search.lineage.mentions import Sighting, grep
 from devmem.search.lineage.past import Past, split_lines
-from devmem.search.lineage.revisions import code_lines
 from devmem.search.lineage.standing import standing
 
 

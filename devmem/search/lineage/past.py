@@ -6,6 +6,7 @@ from functools import cached_property
 
 from devmem.base.errors import DevmemError
 from devmem.base.text import one_line
+from devmem.git.blame import Ownership, blame
 from devmem.git.gateway import GitError
 from devmem.git.history import ancestry, lines
 from devmem.git.patches import Logged, log
@@ -60,6 +61,13 @@ class Past:
             yield from log(self.repository, *arguments, stdin=stdin)
         except GitError as error:
             self.tolerate(error)
+
+    def blame(self, commit: str, path: str, spans: Iterable[tuple[int, int]]) -> list[Ownership]:
+        try:
+            return blame(self.repository, commit, path, spans)
+        except GitError as error:
+            self.tolerate(error)
+            return []
 
     def deltas(self, parent: str, commit: str) -> list[Delta]:
         try:

@@ -6,10 +6,8 @@ from collections.abc import Iterator, Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
-from devmem.git.blame import blame
-from devmem.git.gateway import GitError
 from devmem.records.lineage import Happening, Milestone
-from devmem.search.lineage.definitions import Definitions, Site, is_comment, last_part
+from devmem.search.lineage.definitions import Definitions, Site, code_lines, is_comment, last_part
 from devmem.search.lineage.formatting import likeness, weigh
 from devmem.search.lineage.lives import Life, Stay
 from devmem.search.lineage.past import Past
@@ -20,7 +18,6 @@ _MOST_RESTARTS = 5
 _MOST_LINES_REPLAYED = 200
 _CODE_TO_COMMENT = 4
 _LINE_WEIGHT = 25
-_DOCSTRING = re.compile(r"^\s*r?(\"{3}|'{3}).*?\1", re.DOTALL | re.MULTILINE)
 _DEPRECATION = re.compile(r"deprecat|obsolete", re.IGNORECASE)
 _WARNING = re.compile(r"\bwarn\w*\(\s*([\w.]*)")
 
@@ -68,11 +65,7 @@ def list_revisions(past: Past, definitions: Definitions, stay: Stay) -> list[Rev
 
 def _surviving_revisions(past: Past, site: Site) -> list[Revision]:
     """Replaying a large class takes seconds, so its changes weigh as much as is left of them."""
-    try:
-        owners = blame(past.repository, site.commit, site.path, [site.span])
-    except GitError as error:
-        past.tolerate(error)
-        return []
+    owners = past.blame(site.commit, site.path, [site.span])
     return [
         Revision(
             each.commit,
@@ -125,12 +118,6 @@ def _weighed(
         changes_code=bool(code_weight),
         span=span,
     )
-
-
-def code_lines(lines: Sequence[str]) -> list[str]:
-    """Without comments and docstrings."""
-    bare = _DOCSTRING.sub("", "\n".join(lines)).split("\n")
-    return [line for line in bare if not is_comment(line)]
 
 
 def _adds_deprecation(past: Past, place: Revision, old: Sequence[str], new: Sequence[str]) -> bool:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from itertools import dropwhile
+from os.path import commonprefix
 
 from msgspec.structs import replace
 
@@ -11,7 +12,7 @@ from devmem.analysis.code.languages import is_parsed
 from devmem.base.text import counted, one_line
 from devmem.git.repository import Repository
 from devmem.git.trees import list_tree
-from devmem.records.lineage import Story
+from devmem.records.lineage import Milestone, Story
 from devmem.search.lineage.census import census
 from devmem.search.lineage.definitions import Definitions, Site, last_part
 from devmem.search.lineage.lives import Life
@@ -21,6 +22,7 @@ from devmem.search.lineage.past import Past, Without, unknown
 from devmem.search.lineage.renames import adoptions, earlier_site, twin
 from devmem.search.lineage.revisions import Revision, choose, list_revisions
 from devmem.search.lineage.standing import TEST, standing
+from devmem.search.lineage.trail import Trail
 from devmem.search.lineage.words import near_words, word_story
 
 _MOST_STORIES = 12
@@ -161,6 +163,8 @@ def _story(
     notes: list[str],
     limit: int | None,
 ) -> Story:
+    if not life.birth and not past.remarks:
+        life.milestones[:0] = _unseen_birth(past, life)
     if revisions is not None:
         life.milestones += adoptions(past, definitions, life)
     changes, omitted = choose(past, definitions, life, revisions or [], limit)
@@ -178,10 +182,20 @@ def _story(
     return Story(site.name, site.path, tuple(milestones), omitted, (*past.remarks, *notes))
 
 
+def _unseen_birth(past: Past, life: Life) -> list[Milestone]:
+    """A merge may have written it, or it began in a form that the parser takes for none."""
+    site = life.stays[0].last if life.stays else life.site
+    line = site.line_with(last_part(site.name)) or site.symbol.line
+    oldest = Trail(past, site.commit, site.path, [line]).milestones()[-1:]
+    return [each for each in oldest if each.change == "added"]
+
+
 def _whereabouts(past: Past, site: Site) -> str:
     """Of a definition that is not in HEAD's outline, though no commit was seen to remove it."""
     homes = [path for path, _ in grep(past, "-w", "-F", f"-e{last_part(site.name)}")]
     if not homes:
         return "It is gone now, but the commit that removed it was not found."
-    home = site.path if site.path in homes else min(homes, key=standing)
+    home = min(
+        homes, key=lambda x: (not is_parsed(x), -len(commonprefix([x, site.path])), standing(x))
+    )
     return f"The name is still in {one_line(home)}, but this definition was not followed there."

@@ -5,13 +5,13 @@ from difflib import get_close_matches
 
 from devmem.analysis.kinds import kind_of
 from devmem.records.lineage import Happening, Milestone, Story
+from devmem.search.lineage.definitions import whole_word
 from devmem.search.lineage.mentions import (
     MOST_PATHS_REREAD,
     Mention,
     Sighting,
     grep,
     sightings,
-    whole_word,
 )
 from devmem.search.lineage.past import Past
 from devmem.search.lineage.standing import standing

@@ -87,3 +87,13 @@ def test_bad_input_says_what_is_wrong(bare_repo, ask):
         ask.lines("shop/crat.py", 1)
     with pytest.raises(DevmemError, match="shop is not a file"):
         ask.lines("shop", 1)
+
+
+def test_a_long_trail_is_cut_short_and_one_line_cannot_be_narrowed(bare_repo, ask, monkeypatch):
+    monkeypatch.setattr("devmem.search.lineage.trail._MOST_STEPS", 2)
+    for number in range(3):
+        bare_repo.commit(str(number), {"a.py": f"name = 'shop'\nversion = {number}\n"})
+    one = ask.lines("a.py", 2)
+    assert ask.told(one) == [("2", "changed", "a.py"), ("1", "changed", "a.py")]
+    assert one.remarks == ("Older changes were not followed.",)
+    assert "fewer lines" in ask.lines("a.py", 1, 2).remarks[0]

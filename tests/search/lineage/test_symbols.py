@@ -208,3 +208,19 @@ def test_a_method_may_open_with_an_annotation_or_a_type_parameter(bare_repo, ask
     bare_repo.commit("Add", {"A.java": f"class A {{\n  {lead} total() {{ return x; }}\n}}\n"})
     bare_repo.commit("Drop", {"A.java": "class A {\n}\n"})
     assert changes(ask, "A.total") == [("Drop", "removed"), ("Add", "added")]
+
+
+def test_a_method_that_began_in_an_object_literal_was_added_there(bare_repo, ask):
+    rest = "(items, taxRate) {\n    return sum(items) * taxRate;\n  }\n"
+    literal = f"Object.assign(Cart.prototype, {{\n  total: function{rest}}});\n"
+    bare_repo.commit("Add", {"a.js": literal})
+    bare_repo.commit("Class", {"a.js": f"class Cart {{\n  total{rest}}}\n"})
+    assert changes(ask, "Cart.total")[-1] == ("Add", "added")
+
+
+def test_a_definition_that_was_lost_track_of_is_looked_for_in_code_first(bare_repo, ask):
+    member = "{\n  total: function (items) {\n    return 1;\n  }\n};\n"
+    bare_repo.commit("Add", {"a.js": f"module.exports = {member}", "README.md": "Use total.\n"})
+    bare_repo.commit("Wrap", {"a.js": f"module.exports = wrap({member[:-2]});\n"})
+    bare_repo.commit("Move", {"a.js": None, "b.js": f"module.exports = wrap({member[:-2]});\n"})
+    assert "still in b.js" in ask.symbol("total")[0].remarks[0]
