@@ -142,7 +142,7 @@ def _is_secret(
         return values.looks_chosen(value) or (len(value) >= 20 and value.isalnum())
     if lead.rstrip("\"'").endswith("? "):  # shown ? "password" : "text"
         return False
-    return values.looks_chosen(value) or _is_plain_secret(value, name, match, syntax)
+    return values.looks_chosen(value) or _is_plain_secret(value, name, match, lead, syntax)
 
 
 def _is_literal(value: str, name: str, match: re.Match[str], lead: str, syntax: _Syntax) -> bool:
@@ -170,7 +170,9 @@ def _is_literal(value: str, name: str, match: re.Match[str], lead: str, syntax: 
     return bool(in_text or (is_variable and not match["gap"] and "_" not in value))
 
 
-def _is_plain_secret(value: str, name: str, match: re.Match[str], syntax: _Syntax) -> bool:
+def _is_plain_secret(
+    value: str, name: str, match: re.Match[str], lead: str, syntax: _Syntax
+) -> bool:
     """Whether a value with nothing odd about it is the secret that its name announces."""
     said, named = values.words(value), values.words(name)
     if not value.isascii() and values.is_wordy(value):  # a translation
@@ -187,7 +189,11 @@ def _is_plain_secret(value: str, name: str, match: re.Match[str], syntax: _Synta
         return True
     if said[-1:] == named[-1:] and (syntax is not _Syntax.SETTINGS and not name.isupper()):
         return False  # password=db_password
+    rest = match.string[match.end("bare") : match.end("bare") + 2]
     if syntax is _Syntax.SETTINGS:
-        rest = match.string[match.end("bare") : match.end("bare") + 2]
         return match["sign"] == "=" or not re.match(r" \w", rest)
+    # A line of settings, pasted into prose or taken from a diff. A type would have a capital.
+    is_whole_line = not lead.strip() and rest[:1] in "\r\n" and match["bare"].isalpha()
+    if syntax is _Syntax.PROSE and is_whole_line and value.islower():
+        return True
     return bool(match["tag"]) or (match["sign"] == "=" and not match["gap"])
