@@ -9,7 +9,7 @@ from devmem.records.lineage import Milestone
 from devmem.search.lineage.definitions import Definitions, Site, may_define
 from devmem.search.lineage.formatting import likeness
 from devmem.search.lineage.lives import Life, Lives, Turn
-from devmem.search.lineage.mentions import MOST_PATHS_REREAD, Sighting, grep, sightings
+from devmem.search.lineage.mentions import MOST_PATHS_REREAD, Sighting, grep_word, sightings
 from devmem.search.lineage.past import Past
 
 _SAME_LINE = 0.6
@@ -31,7 +31,8 @@ def census(
 
     with ThreadPoolExecutor(1) as pool:
         searching = pool.submit(drain)
-        rows = grep(past, "-w", "-F", f"-e{word}", commit=tip)
+        rows = grep_word(past, word, tip)
+        rows = [(path, line) for path, line in rows if definitions.reads(path)]
         homes = dict.fromkeys(path for path, line in rows if may_define(path, line, word))
         present = [site for path in homes for site in definitions.at(tip, path, word).values()]
         seen, turns = [], []
@@ -82,10 +83,10 @@ def _follow_inward(definitions: Definitions, life: Life, seen: list[Sighting], w
 
 
 def _thread(past: Past, turns: list[Turn], present: list[Site]) -> list[Life]:
-    lives = Lives(past)
+    lives = Lives(past, present)
     for turn in reversed(turns):
         lives.take(turn)
-    lives.settle(present)
+    lives.settle()
     return lives.all
 
 

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from devmem.analysis.code.languages import family
 from devmem.records.code import Outline, Symbol, SymbolKind
 from devmem.search.lineage.past import Past, split_lines
+from devmem.search.lineage.standing import is_copy
 
 _DOCSTRING = re.compile(r"^\s*r?(\"{3}|'{3}).*?\1", re.DOTALL | re.MULTILINE)
 _KEYWORD = (
@@ -56,9 +57,9 @@ class Site(Struct, frozen=True):
     def text(self) -> str:
         return "\n".join(self.source)
 
-    def line_with(self, word: str) -> int | None:
-        """The first of its lines that has the word in its code."""
-        code = set(filter(whole_word(word).search, code_lines(self.source)))
+    def first_line(self, pattern: re.Pattern[str]) -> int | None:
+        """The first of its lines whose code matches."""
+        code = set(filter(pattern.search, code_lines(self.source)))
         rows = enumerate(self.source, self.symbol.end_line - len(self.source) + 1)
         return next((number for number, line in rows if line in code), None)
 
@@ -95,13 +96,16 @@ def _shape(language: str, word: str) -> re.Pattern[str]:
 
 
 class Definitions:
-    def __init__(self, past: Past) -> None:
-        self._past = past
+    def __init__(self, past: Past, *, reads_copies: bool = True) -> None:
+        self._past, self._reads_copies = past, reads_copies
         self._outlines: dict[tuple[str, str], Outline] = {}
+
+    def reads(self, path: str) -> bool:
+        return self._reads_copies or not is_copy(path)
 
     def at(self, commit: str, path: str, word: str = "") -> dict[str, Site]:
         """By qualified name: all, or those that end in `word`. Of overloads, the longest."""
-        text = self._past.text(commit, path)
+        text = self._past.text(commit, path) if self.reads(path) else None
         if not text or word not in text:
             return {}
         key = path.rpartition(".")[2], text
@@ -151,8 +155,12 @@ def _by_indentation(path: str, lines: list[str], word: str) -> Iterator[Symbol]:
             owner = opening[1] or ""
 
 
+def comment_start(lines: list[str], number: int) -> int:
+    """The first line of the comment above line `number`, or else that line."""
+    while number > 1 and is_comment(lines[number - 2]):
+        number -= 1
+    return number
+
+
 def _source(lines: list[str], symbol: Symbol) -> tuple[str, ...]:
-    start = symbol.line - 1
-    while start and is_comment(lines[start - 1]):
-        start -= 1
-    return tuple(lines[start : symbol.end_line])
+    return tuple(lines[comment_start(lines, symbol.line) - 1 : symbol.end_line])

@@ -50,6 +50,10 @@ class Life:
         changes = [each.change for each in self.milestones]
         return changes[:1] == ["added"] and (self.is_alive or changes[-1] == "removed")
 
+    @property
+    def paths(self) -> set[str]:
+        return {stay.last.path for stay in self.stays}
+
     def leave(self, site: Site) -> None:
         self.stays.append(Stay(self.arrival, site))
         self.site, self.is_alive = site, False
@@ -61,8 +65,8 @@ class Life:
 
 
 class Lives:
-    def __init__(self, past: Past) -> None:
-        self._past = past
+    def __init__(self, past: Past, present: list[Site]) -> None:
+        self._past, self._present = past, present
         self.all: list[Life] = []
 
     def take(self, turn: Turn) -> None:
@@ -87,9 +91,9 @@ class Lives:
         for site in come:
             self._welcome(site, turn)
 
-    def settle(self, present: list[Site]) -> None:
+    def settle(self) -> None:
         """HEAD has the last word, since merges add and drop things too."""
-        living = [(self._life_of(site, present), site) for site in present]
+        living = [(self._life_of(site, self._present), site) for site in self._present]
         for life in self.all:
             life.is_alive = False
         for life, site in living:
@@ -148,7 +152,11 @@ class Lives:
             life.milestones.append(Milestone(site.commit, change, site.path, site.span))
 
     def _hand_over(self, life: Life) -> bool:
-        """A move in two commits: a copy was made, and now the original goes."""
+        """A move in two commits: a copy was made, and now the original goes for good."""
+        if any(
+            (each.path, each.name) == (life.site.path, life.site.name) for each in self._present
+        ):
+            return False
         for heir in self.all[self.all.index(life) + 1 :]:
             copy = heir.birth
             if (

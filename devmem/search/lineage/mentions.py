@@ -84,6 +84,10 @@ def _readable(past: Past, tip: str) -> Iterator[str]:
             yield logged.commit
 
 
+def grep_word(past: Past, word: str, commit: str = "") -> list[tuple[str, str]]:
+    return grep(past, "-w", "-F", f"-e{word}", commit=commit)
+
+
 def grep(past: Past, *options: str, commit: str = "") -> list[tuple[str, str]]:
     """Paths and matching lines in a commit, by default HEAD."""
     git, commit = past.repository.git, commit or past.head

@@ -11,7 +11,7 @@ from devmem.records.lineage import Milestone, Story
 from devmem.search.confidence import IDENTIFIER
 from devmem.search.lineage.definitions import code_lines, last_part, whole_word
 from devmem.search.lineage.lives import Life
-from devmem.search.lineage.mentions import Sighting, grep
+from devmem.search.lineage.mentions import Sighting, grep_word
 from devmem.search.lineage.past import Past, split_lines
 from devmem.search.lineage.standing import standing
 
@@ -21,11 +21,15 @@ def with_earlier_uses(story: Story, lives: Sequence[Life], seen: Sequence[Sighti
     defining = {each.commit for life in lives for each in life.milestones}
     earlier = list(takewhile(lambda each: each.commit not in defining, reversed(seen)))
     # A plain word is in any code by chance.
-    if len(earlier) == len(seen) or not IDENTIFIER.search(last_part(story.subject)):
+    if (
+        not story.milestones
+        or len(earlier) == len(seen)
+        or not IDENTIFIER.search(last_part(story.subject))
+    ):
         return story
     for sighting in earlier:
         for path in (each.path for each in sighting.mentions if each.added):
-            if family(path) == family(story.path) and standing(path) <= standing(story.path):
+            if _is_peer(story, story.milestones[-1].path, path):
                 first = f"{sighting.commit[:8]} first had it, in {one_line(path)}"
                 remark = f"The name is older than its definition: {first}."
                 return replace(story, remarks=(*story.remarks, remark))
@@ -40,22 +44,20 @@ def with_later_uses(
         return story
     end, word = story.milestones[0], last_part(story.subject)
 
-    def is_peer(path: str) -> bool:
-        # Elsewhere, a member's name is likely to mean something else.
-        if word != story.subject:
-            return path == end.path
-        return family(path) == family(end.path) and standing(path) <= standing(end.path)
-
     def uses(commit: str, path: str) -> bool:
-        lines = code_lines(split_lines(past.text(commit, path) or "")) if is_peer(path) else []
+        lines = (
+            code_lines(split_lines(past.text(commit, path) or ""))
+            if _is_peer(story, end.path, path)
+            else []
+        )
         return any(map(whole_word(word).search, lines))
 
     def user(commit: str) -> str | None:
-        paths = {path for path, _ in grep(past, "-w", "-F", f"-e{word}", commit=commit)}
+        paths = {path for path, _ in grep_word(past, word, commit)}
         nearest = sorted(paths, key=lambda path: (path != end.path, path))
         return next((path for path in nearest if uses(commit, path)), None)
 
-    namesakes = [life for life in lives if is_peer(life.site.path)]
+    namesakes = [life for life in lives if _is_peer(story, end.path, life.site.path)]
     if any(life.is_alive for life in namesakes) or not user(end.commit):
         return story
     milestones = story.milestones
@@ -74,3 +76,10 @@ def with_later_uses(
             remark += f" Its last use went in {last.commit[:8]}."
             milestones = (last, *milestones)
     return replace(story, milestones=milestones, remarks=(*story.remarks, remark))
+
+
+def _is_peer(story: Story, home: str, path: str) -> bool:
+    """Whether the name is likely to mean the same there. A member's seldom does in other files."""
+    if "." in story.subject:
+        return path == home
+    return family(path) == family(home) and standing(path) <= standing(home)

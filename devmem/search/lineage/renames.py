@@ -19,7 +19,7 @@ _MOST_TRIED = 3
 def earlier_site(past: Past, definitions: Definitions, birth: Site) -> Site | None:
     """What the commit that seems to have added it had called by another name."""
     parent = past.repository.resolve(f"{birth.commit}^")
-    return twin(definitions, birth, parent) if parent else None
+    return twin(past, definitions, birth, parent) if parent else None
 
 
 def adoptions(past: Past, definitions: Definitions, life: Life) -> Iterator[Milestone]:
@@ -33,18 +33,27 @@ def adoptions(past: Past, definitions: Definitions, life: Life) -> Iterator[Mile
                 break
 
 
-def twin(definitions: Definitions, site: Site, commit: str) -> Site | None:
+def twin(past: Past, definitions: Definitions, site: Site, commit: str) -> Site | None:
     """The same code in that commit's version of the file, under a name that only it has."""
     if len(re.findall(r"\w+", site.text)) < _FEWEST_WORDS:
         return None
     here, word = definitions.at(site.commit, site.path), last_part(site.name)
     scored = [
         (_resemblance(site, other), other)
-        for name, other in definitions.at(commit, site.path).items()
+        for name, other in definitions.at(commit, _path_in(past, site, commit)).items()
         if name not in here and last_part(name) != word and other.symbol.kind == site.symbol.kind
     ]
     score, best = max(scored, key=lambda pair: pair[0], default=(0.0, None))
     return best if score >= _SAME_CODE else None
+
+
+def _path_in(past: Past, site: Site, commit: str) -> str:
+    """A class often takes its file along when it is renamed."""
+    if "." not in site.name and past.text(commit, site.path) is None:
+        for delta in past.deltas(site.commit, commit):
+            if delta.old and delta.old.path == site.path and not past.is_excluded(delta.path):
+                return delta.path
+    return site.path
 
 
 def _resemblance(site: Site, other: Site) -> float:

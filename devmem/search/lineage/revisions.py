@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -120,7 +121,9 @@ def _weighed(
     )
 
 
-def _adds_deprecation(past: Past, place: Revision, old: Sequence[str], new: Sequence[str]) -> bool:
+def _adds_deprecation(
+    past: Past, place: Revision | Site, old: Sequence[str], new: Sequence[str]
+) -> bool:
     def notices(lines: Sequence[str]) -> int:
         # Its own name may have the word in it.
         text = re.sub(rf"\b{re.escape(last_part(place.name))}\b", "", "\n".join(lines))
@@ -185,13 +188,23 @@ def _deprecation(
     if revision.span and not _has_members(life):
         return Milestone(revision.commit, "deprecated", revision.path, revision.span)
     old, new = _versions(definitions, revision)
-    if not old or not new:
-        return None
+    return (
+        _milestone(new, "deprecated") if old and new and _deprecates(past, life, old, new) else None
+    )
+
+
+def mark_deprecating_moves(past: Past, life: Life) -> None:
+    """Code is often set apart, in a file for such things, as it is deprecated."""
+    for left, stay in pairwise(life.stays):
+        if (new := stay.first) and _deprecates(past, life, left.last, new):
+            moved, marked = _milestone(new, "moved"), _milestone(new, "deprecated")
+            life.milestones[:] = [marked if each == moved else each for each in life.milestones]
+
+
+def _deprecates(past: Past, life: Life, old: Site, new: Site) -> bool:
     is_marked = new.symbol.deprecated and not old.symbol.deprecated
     is_about_itself = new.symbol.deprecated or not _has_members(life)
-    if is_marked or (is_about_itself and _adds_deprecation(past, revision, old.source, new.source)):
-        return _milestone(new, "deprecated")
-    return None
+    return is_marked or (is_about_itself and _adds_deprecation(past, new, old.source, new.source))
 
 
 def _has_members(life: Life) -> bool:

@@ -15,3 +15,8 @@ def standing(path: str) -> int:
     if kind_of(path) == "generated" or _BUILT_COPY.search(path):
         return TEST + 1
     return TEST if kind_of(path) == "test" else int(is_peripheral(path))
+
+
+def is_copy(path: str) -> bool:
+    """Generated or vendored."""
+    return standing(path) > TEST

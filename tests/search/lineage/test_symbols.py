@@ -123,12 +123,24 @@ def test_a_merge_that_wrote_a_definition_added_it(bare_repo, ask):
     assert changes(ask, "total") == [("Merge", "added")]
 
 
-def test_a_generated_twin_has_a_story_of_its_own(bare_repo, ask):
+def test_a_generated_twin_is_told_only_when_it_is_asked_for(bare_repo, ask):
     bare_repo.commit("Add", {"cart.py": CART})
     bare_repo.commit("Build", {"py_dist/cart.py": CART})
     bare_repo.commit("Drop", {"cart.py": None})
     assert changes(ask, "total") == [("Drop", "removed"), ("Add", "added")]
-    assert ask.symbol("total")[1].path == "py_dist/cart.py"
+    assert [story.path for story in ask.symbol("total")] == ["cart.py"]
+    assert [story.path for story in ask.symbol("py_dist.Cart.total")] == ["py_dist/cart.py"]
+
+
+def test_a_vendored_definition_is_told_where_only_a_test_shares_its_name(bare_repo, ask):
+    bare_repo.commit("Add", {"vendor/cart.py": CART, "test_a.py": "def total():\n    pass\n"})
+    assert {story.path for story in ask.symbol("total")} == {"vendor/cart.py", "test_a.py"}
+
+
+def test_a_constructor_is_no_second_meaning_of_its_class(bare_repo, ask):
+    bare_repo.commit("Add", {"Cart.java": "class Cart {\n  Cart(int size) {\n  }\n}\n"})
+    assert [story.subject for story in ask.symbol("Cart")] == ["Cart"]
+    assert [story.subject for story in ask.symbol("Cart.Cart")] == ["Cart.Cart"]
 
 
 @pytest.mark.parametrize("lead", ["API(int) ", "extern API(char *) ", "API(int)\n"])
@@ -224,3 +236,52 @@ def test_a_definition_that_was_lost_track_of_is_looked_for_in_code_first(bare_re
     bare_repo.commit("Wrap", {"a.js": f"module.exports = wrap({member[:-2]});\n"})
     bare_repo.commit("Move", {"a.js": None, "b.js": f"module.exports = wrap({member[:-2]});\n"})
     assert "still in b.js" in ask.symbol("total")[0].remarks[0]
+
+
+def test_follows_a_class_that_was_renamed_with_its_file(bare_repo, ask):
+    bare_repo.commit("Add", {"cart.py": CART})
+    bare_repo.commit("Rename", {"cart.py": None, "basket.py": CART.replace("Cart", "Basket")})
+    for name in ("Basket", "Cart"):
+        assert changes(ask, name) == [("Rename", "moved"), ("Add", "added")]
+    assert ask.symbol("Cart")[0].remarks == ("It was renamed to Basket.",)
+    assert "cart.py" not in repr(ask.within(excluded=["cart.py"]).symbol("Basket"))
+
+
+def test_sees_a_deprecation_that_came_with_a_move_to_another_file(bare_repo, ask):
+    old = "package a\n\nfunc Old() int {\n\treturn 1\n}\n"
+    warned = old.replace("\treturn", '\tlog.Println("Old is deprecated")\n\treturn')
+    bare_repo.commit("Add", {"a.go": old})
+    bare_repo.commit("Warn", {"a.go": "package a\n", "b.go": warned})
+    bare_repo.commit("Move", {"b.go": None, "c.go": warned})
+    assert changes(ask, "Old") == [("Move", "moved"), ("Warn", "deprecated"), ("Add", "added")]
+
+
+def test_an_original_that_comes_back_keeps_its_past_from_its_copy(bare_repo, ask):
+    bare_repo.commit("Add", {"a.py": CART})
+    bare_repo.commit("Copy", {"b.py": CART})
+    bare_repo.commit("Drop", {"a.py": None})
+    bare_repo.commit("Revert", {"a.py": CART})
+    assert changes(ask, "a.total") == [("Revert", "added"), ("Drop", "removed"), ("Add", "added")]
+    assert changes(ask, "b.total") == [("Copy", "added")]
+
+
+def test_a_members_name_in_another_file_does_not_make_it_older(ask, bare_repo):
+    bare_repo.commit("Use", {"a.py": "rows = numbers.as_list()\n"})
+    bare_repo.commit("Define", {"cart.py": CART.replace("total", "as_list")})
+    assert ask.symbol("Cart.as_list")[0].remarks == ()
+
+
+def test_a_field_is_told_by_its_line_and_not_by_prose_that_spells_it_out(ask, bare_repo):
+    cart = "package a\n\n// Cart has a Limit.\ntype Cart struct {\n\tName string\n%s}\n"
+    bare_repo.commit("Start", {"a.go": cart % ""})
+    bare_repo.commit("Add", {"a.go": cart % "\tLimit int\n"})
+    bare_repo.commit("Docs", {"README.md": "Set Cart.Limit.\n"})
+    bare_repo.commit("Explain", {"a.go": cart % "\t// Zero means none.\n\tLimit int\n"})
+    assert changes(ask, "Cart.Limit") == [("Explain", "changed"), ("Add", "added")]
+    assert "line 7, where Cart first names it" in ask.symbol("Cart.Limit")[0].remarks[0]
+
+
+def test_a_class_that_only_uses_a_field_does_not_own_it(ask, bare_repo):
+    bare_repo.commit("Add", {"cart.py": CART.replace(", 2)", ", self.digits)")})
+    with pytest.raises(DevmemError, match=r"Did you mean digits\?"):
+        ask.symbol("Cart.digits")
