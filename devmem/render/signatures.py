@@ -12,12 +12,7 @@ _TOKEN = re.compile(r"[-=]>|.", re.DOTALL)
 
 
 def signature_difference(before: str, after: str) -> str:
-    """Both whole if they are short, else only the parameters or ends that differ.
-
-    Empty for equal ones: a long signature is cut, and the change may lie beyond the cut.
-    """
-    if before == after:
-        return ""
+    """Both whole if they are short, else only the parameters or ends that differ."""
     old, new = _parts(before), _parts(after)
     start = len(commonprefix([old, new]))
     end = len(commonprefix([old[start:][::-1], new[start:][::-1]]))

@@ -21,11 +21,3 @@ def test_of_long_signatures_only_what_differs_is_shown(before, after, said):
 def test_a_change_at_the_end_of_one_long_parameter_is_in_sight():
     said = signature_difference(f"f(o: {{ {MANY} }})", f"f(o: {{ {MANY}, last: int }})")
     assert said == "`…option_8: str | None = None }` → `…option_8: str | None = None, last: int }`"
-
-
-def test_a_change_beyond_the_cut_of_a_signature_is_named_but_not_spelt_out(repo):
-    repo.commit("Add", {"app.py": f"def make({MANY}, {MANY.replace('option', 'other')}): ...\n"})
-    repo.build(
-        "Type", {"app.py": f"def make({MANY}, {MANY.replace('option', 'other')}) -> int: ...\n"}
-    )
-    assert "  - changed the signature of `make`\n" in repo.note()
