@@ -14,14 +14,16 @@ _MARKUP = (
     (re.compile(r"\[([A-Z][\w ]*)\]"), r"\1"),
 )
 _FEATURES = re.compile(r"\b(?:features|highlights|overview)\b", re.IGNORECASE)
+_INSTRUCTIONS = re.compile(r"(?im)^#{2,} +(?:install|usage|getting started|quick ?start)")
 _ITEM = re.compile(r"^[-*+] +(.+(?:\n +[^-*+\s].*)*)", re.MULTILINE)
 _ONLY_LINK = re.compile(r"\[[^\[\]]*\]\([^()]*\)")
 _FENCED = re.compile(r"^```.*?^```", re.MULTILINE | re.DOTALL)
 
 
 def introduction(text: str) -> str:
-    """The first paragraph that is prose."""
-    for paragraph in re.split(r"\n\s*\n", _FENCED.sub("", text[:20_000])):
+    """The first paragraph that is prose, unless the instructions begin before it."""
+    opening = _INSTRUCTIONS.split(_FENCED.sub("", text[:20_000]), maxsplit=1)[0]
+    for paragraph in re.split(r"\n\s*\n", opening):
         prose = re.sub(r"\A(?:#.*\n|.*\n[=-]{3,}\s*\n)", "", paragraph.strip("\n") + "\n")
         plain = _plain(prose, 500)
         is_link = _ONLY_LINK.fullmatch(prose.strip("*_ \n"))

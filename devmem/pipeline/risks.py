@@ -89,9 +89,8 @@ def _api_risks(change: Change) -> Iterator[Risk]:
     yield risk("api_renamed", (event for event in api if event.verb == "renamed"))
     yield risk("api_broken", (event for event in api if event.breaking))
     yield risk("api_deprecated", (event for event in api if event.verb == "deprecated"))
-    yield Risk(
-        "api_redeclared", tuple(each.symbol.name for each in redeclared if not each.breaking)
-    )
+    compatible = (each.symbol.name for each in redeclared if not each.breaking)
+    yield Risk("api_redeclared", tuple(dict.fromkeys(compatible)))
 
 
 def _dependency_risks(change: Change) -> Iterator[Risk]:

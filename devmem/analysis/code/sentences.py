@@ -18,7 +18,7 @@ LICENCE = re.compile(
 _SUMMARY_TAG = re.compile(r"^[@\\](?:brief|file(?:overview)?|desc(?:ription)?|summary)\b\s*")
 _NOT_PROSE = re.compile(r"@|>>> |\w+ = ")
 _MARKUP = re.compile(r'\{@\w+ ([^{}]*)\}|<\w+ (?:cref|name|langword)="([^"]*)" ?/>')
-_HTML = re.compile(r"</?(?:summary|para|p|c|code|b|i|em|tt|inheritdoc)\b[^<>]*>")
+_HTML = re.compile(r"</?(?:summary|para|a|p|c|code|b|i|em|tt|inheritdoc)\b[^<>]*>")
 _PARAGRAPH_END = re.compile(r"\n\s*(?:\n|[@\\]\w|:\w[\w ]*:\s|[=~-]{3})|</summary>")
 _SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)(?<!\bvs)[.!?](?=\s)|。")
 

@@ -16,12 +16,14 @@ def compare(
     """Run-time dependencies come first. One package can be there in several versions."""
     names: dict[tuple[str, str], str] = {}
     versions: dict[tuple[str, str], tuple[set[str], set[str]]] = {}
-    direct = {each.name for each in (*old, *new) if not each.group}
+    direct = [{_identity(each.name, ecosystem) for each in s if not each.group} for s in (old, new)]
+    on_one_side = direct[0] ^ direct[1]
     for side, dependencies in enumerate((old, new)):
         for dependency in dependencies:
+            key = dependency.group, _identity(dependency.name, ecosystem)
             # A Go module that gains or loses `// indirect` is needed just as before.
-            is_direct = dependency.group == "indirect" and dependency.name in direct
-            key = "" if is_direct else dependency.group, _identity(dependency.name, ecosystem)
+            if key[0] == "indirect" and key[1] in on_one_side:
+                key = "", key[1]
             names[key] = dependency.name
             versions.setdefault(key, (set(), set()))[side].add(dependency.version)
     changes = []

@@ -24,6 +24,7 @@ _GRADLE_DEPENDENCY = (
     r"""(?:, *+version *+[:=] *+["']([^"'\n]++))?)"""
 )
 _GRADLE_CONFIGURATION = r"(?i)(?:implementation|api|compile|runtime|only|processor|kapt|ksp|path)$"
+_GRADLE_BUILD_ONLY = ("classpath", "compileOnly", "annotationProcessor", "kapt", "ksp")
 _GRADLE_PLUGIN = r"""(?m)^[ \t]*+id[ (]++["']([\w.-]++)["']\)?(?: version[ (]++["']([^"'\n]++))?"""
 _GRADLE_VARIABLE = r"""(?m)^[ \t]*+(?:def |val |ext\.)?(\w++) *+= *+["']([^"'\n]*+)["']"""
 _GRADLE_JAVA = (
@@ -72,8 +73,8 @@ def read_gradle(path: str, text: str) -> Manifest:
     for configuration, *parts in re.findall(_GRADLE_DEPENDENCY, text):
         if re.search(_GRADLE_CONFIGURATION, configuration):
             owner, artifact, version = parts[:3] if parts[0] else parts[3:]
-            group = "test" if "test" in configuration.lower() else ""
-            group = "build" if configuration == "classpath" else group
+            group = "build" if configuration in _GRADLE_BUILD_ONLY else ""
+            group = "test" if "test" in configuration.lower() else group
             version = _resolved(version, variables)
             dependencies.append(Dependency(f"{owner}:{artifact}", version, group))
     return Manifest(

@@ -5,6 +5,7 @@ import re
 from devmem.analysis.manifests.values import first_match, runtime
 from devmem.records.project import Dependency, Manifest
 
+_GROUPS = {"development": "dev", "production": ""}
 _QUOTED = r"""["']([^"'\n]*+)["']"""
 _NAME = r"""[ (]++(?:["']|%q<)([\w.-]++)["'>](?:\.freeze)?"""
 _VERSIONS = r"""((?:, *+\[?["'][<>=~!\d][^"'\n]*+["'](?:\.freeze)?\]?)*+)"""
@@ -16,7 +17,7 @@ def read_gemfile(path: str, text: str) -> Manifest:
     for raw in text.splitlines():
         line = raw.partition("#")[0].strip()
         named = first_match(r"""\bgroups?(?::| *+=>)?[ (\[]++(?:%[iw][\[(]|[:"'])(\w++)""", line)
-        group = "dev" if named == "development" else named or open_groups[-1]
+        group = _GROUPS.get(named, named or open_groups[-1])
         if gem := re.match(f"gem{_NAME}{_VERSIONS}", line):
             dependencies.append(_dependency(gem[1], gem[2], group))
         elif re.search(r"^(?:if|unless|case|begin|def)\b|\bdo(?: \|[^|]*+\|)?$", line):

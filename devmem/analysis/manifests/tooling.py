@@ -4,6 +4,7 @@ import re
 
 from devmem.records.project import Dependency, Manifest
 
+_FROM = r"(?im)^[ \t]*+FROM[ \t]++(?:--\S++[ \t]++)*+(\S++)(?:[ \t]++AS[ \t]++(\S++))?[ \t]*+$"
 _YAML_PAIR = r"""(?m)^[ \t]*+(-[ \t]++)?({keys}):[ \t]*+["']?([^\s"']*+)(.*+)"""
 
 
@@ -11,8 +12,7 @@ def read_dockerfile(path: str, text: str) -> Manifest:
     arguments = dict(re.findall(r"""(?im)^ARG[ \t]++(\w++)=["']?([^\s"']{1,200})""", text))
     stages = {"scratch"}
     images = []
-    pattern = r"(?im)^[ \t]*+FROM[ \t]++(?:--\S++[ \t]++)*+(\S++)(?:[ \t]++AS[ \t]++(\S++))?"
-    for written, stage in re.findall(pattern, text):
+    for written, stage in re.findall(_FROM, text):
         image = re.sub(
             r"\$\{(\w++)\}|\$(\w++)", lambda m: arguments.get(m[1] or m[2], m[0]), written
         )

@@ -169,3 +169,8 @@ def test_adjacent_comment_lines_form_one_run():
 )
 def test_imports_are_listed(path, source, expected):
     assert read_outline(path, source).imports == tuple(Import(*item) for item in expected)
+
+
+def test_a_link_in_javadoc_is_cut_down_to_its_words():
+    source = '/** Reads <a href="https://a.test">JSON</a> text. */\nclass A {}'
+    assert read_outline("A.java", source).symbols[0].doc == "Reads JSON text."

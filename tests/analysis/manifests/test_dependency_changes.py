@@ -112,3 +112,25 @@ def test_a_gradle_dependency_in_a_block_comment_is_gone():
 def test_requirements_that_setup_py_adds_up_are_still_there():
     old, new = "setup(install_requires=['a'])", "setup(install_requires=['a'] + platform_needs())"
     assert dependency_changes("setup.py", old, new) == ()
+
+
+def test_a_go_major_version_that_was_indirect_before_is_still_an_upgrade():
+    old = "module m\nrequire a.test/x.v2 v2.0.0\nrequire a.test/x.v3 v3.0.0 // indirect"
+    new = "module m\nrequire a.test/x.v3 v3.0.0"
+    assert dependency_changes("go.mod", old, new)[0].major
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "group"),
+    [
+        ("build.gradle", "compileOnly 'a:b'\nannotationProcessor 'a:b'", "build"),
+        ("Gemfile", "group :production do\n  gem 'pg'\nend", ""),
+    ],
+)
+def test_only_what_is_deployed_counts_as_needed_at_run_time(path, text, group):
+    assert [each.group for each in dependency_changes(path, "", text)] == [group]
+
+
+def test_a_python_import_in_a_dockerfile_is_no_image():
+    new = "FROM python:3\nRUN python - <<END\nfrom os import path\nEND\n"
+    assert dependency_changes("Dockerfile", "FROM python:3\n", new) == ()

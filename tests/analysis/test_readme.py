@@ -1,0 +1,9 @@
+from devmem.analysis.readme import introduction
+
+INSTRUCTIONS = "## Installing\n\nOnce it is installed, import it like this:\n"
+
+
+def test_installation_steps_are_no_description_of_the_project():
+    pitch = "A small shop that sells warm socks."
+    assert introduction(f"# Shop\n\n{pitch}\n\n{INSTRUCTIONS}") == pitch
+    assert introduction(f"# Shop\n\n{INSTRUCTIONS}") == ""
