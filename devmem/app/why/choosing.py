@@ -94,7 +94,8 @@ class _Judge:
         is_titled = titled >= 0.5 and len(said & self._title) >= 2
         worth = self.worth[passage.origin]
         if passage.origin in ("message", "merge"):
-            is_eligible = not passage.is_item or is_relevant or explains(passage.text)
+            is_aside = passage.is_item or (passage.is_follow_up and len(said & self._title) < 2)
+            is_eligible = not is_aside or is_relevant or explains(passage.text)
             worth -= passage.is_item + 0.4 * bool(position)
         elif passage.origin == "changelog":
             is_only = rivals == 1 and (self._is_small or titled > 0)

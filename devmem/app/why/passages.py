@@ -46,6 +46,8 @@ class Passage(Struct, frozen=True):
     lines: tuple[int, int] = (0, 0)
     is_item: bool = False
     """One of a list, and so about only a part of the commit."""
+    is_follow_up: bool = False
+    """In a squash, the body of a commit after the first, which often only answers a review."""
 
 
 class _Block(Struct):
@@ -64,9 +66,10 @@ def message_passages(body: str, origin: Origin) -> list[Passage]:
     """Each paragraph or item, with those that follow it as far as there is room."""
     rows = _UNSPOKEN.sub("", body).split("\n")
     blocks = [block for block in islice(_blocks(rows), _MOST_PER_FILE) if not _is_code(block)]
-    passages = []
+    passages, titles = [], 0
     for index, block in enumerate(blocks):
         text = block.text
+        titles += block.marker == "*" and blocks[0].marker == "*"
         for before, following in pairwise(blocks[index:]):
             is_apart = any(row.strip() for row in rows[before.last : following.first - 1])
             is_full = len(text) + len(following.text) > QUOTE_LENGTH < 2 * len(text)
@@ -78,7 +81,9 @@ def message_passages(body: str, origin: Origin) -> list[Passage]:
         if "\n" in text:
             text = f"{block.marker} {text}".lstrip()
         if not (block.marker == "*" and parse_message(text).type and not _BECAUSE.search(text)):
-            passages.append(Passage(origin, text, is_item=block.marker == "*"))
+            is_item = block.marker == "*"
+            is_follow_up = titles > 1 and not is_item
+            passages.append(Passage(origin, text, is_item=is_item, is_follow_up=is_follow_up))
     return passages
 
 

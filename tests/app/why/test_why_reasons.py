@@ -216,3 +216,14 @@ def test_a_target_that_looks_like_an_option_is_explained(shop):
 def test_a_comment_is_quoted_without_its_closing_mark_whatever_ends_the_line(shop):
     shop.commit("Wait", {"a.c": "/* The bank hangs up after a minute. */\r\nint wait = 55;\r\n"})
     assert reason(shop, "a.c:2")[0] == "The bank hangs up after a minute."
+
+
+@pytest.mark.parametrize(
+    ("body", "is_quoted"),
+    [("Remove an unused import of `flag`.", False), ("Banks want totals to be rounded.", True)],
+)
+def test_a_squashed_follow_up_is_quoted_only_if_it_is_on_the_subject(
+    shop, round_totals, body, is_quoted
+):
+    round_totals(f"Round totals\n\n* Round totals\n\n* Answer the review\n\n{body}")
+    assert reason(shop)[0] == (body if is_quoted else None)
