@@ -69,7 +69,11 @@ def readings(
         return [*places]
     name = Name(text.strip("`").removesuffix("()"))
     looks_like_file = _EXTENSION.search(typed) and kind_of(typed) != "other"
-    return [*places, name] if looks_like_file else [name, *places]
+    if not looks_like_file:
+        return [name, *places]
+    # The story of a file's name as a word would hide that the file is in another folder.
+    is_elsewhere = any(path.endswith(f"/{typed}") for path in repository.tracked("."))
+    return [*places] if is_elsewhere else [*places, name]
 
 
 def _from_root(repository: Repository, typed: str, cwd: Path) -> list[str]:

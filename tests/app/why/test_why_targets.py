@@ -136,3 +136,8 @@ def test_a_commit_may_be_named_from_head(shop, round_totals):
     first, second = shop.git("rev-parse", "HEAD").strip(), round_totals()
     named = [read(shop, each) for each in ("HEAD", "HEAD~1", "HEAD^")]
     assert named == [Commit(second), Commit(first), Commit(first)]
+
+
+def test_a_bare_file_name_leads_to_the_file_and_not_to_mentions_of_it(shop):
+    shop.commit("Point there", {"README.md": "See cart.py.\n"})
+    assert "Did you mean src/cart.py?" in shop.devmem("why", "cart.py", status=1).stderr
