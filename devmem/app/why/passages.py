@@ -12,7 +12,7 @@ from devmem.app.why.comments import comment_rows
 from devmem.app.why.edits import Edit
 from devmem.pipeline.reasons import is_reworded
 
-Origin = Literal["prompt", "message", "changelog", "merge", "docs", "comment", "model"]
+Origin = Literal["message", "changelog", "merge", "docs", "comment"]
 QUOTE_LENGTH = 600
 _MOST_PER_FILE = 200
 _LONGEST_LEAD_IN = 10

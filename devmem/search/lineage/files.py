@@ -122,10 +122,8 @@ class _Life:
         return name if 2 * count > len(self._statuses(touch)) else None
 
     def _statuses(self, touch: Logged) -> dict[str, str]:
-        return {path: status for path, status, _ in touch.statuses() if self._may_tell(path)}
-
-    def _may_tell(self, path: str) -> bool:
-        return not self._past.is_excluded(path)
+        is_excluded = self._past.is_excluded
+        return {path: status for path, status, _ in touch.statuses() if not is_excluded(path)}
 
     def _files(self, commit: str, path: str) -> list[str]:
         """The largest first."""
@@ -134,7 +132,7 @@ class _Life:
         sized = git.ask(*listing[:2], "-l", *listing[2:]) or git.run(*listing)
         rows = re.findall(r"\d+ \w+ \w+ *(\d*)[^\t]*\t([^\0]*)", sized)
         rows.sort(key=lambda row: (bool(_NOT_PROSE_OR_CODE.search(row[1])), -int(row[0] or 0)))
-        return [name for _, name in rows if self._may_tell(name)]
+        return [name for _, name in rows if not self._past.is_excluded(name)]
 
     def touches(self) -> list[Milestone]:
         """Newest first."""

@@ -32,7 +32,6 @@ def trace_symbol(
 ) -> list[Story]:
     """With a `limit`, at least that many of the newest commits. With a `path`, only in there."""
     past = Past(repository, is_excluded, without)
-    name = name.strip().removesuffix("()")
     *owners, word = re.split(r"\.|::|#|->", name)
     if not word or not name.isprintable():
         raise unknown(f"{one_line(name)!r} is not a name.", ())
