@@ -57,7 +57,7 @@ class _Claim(Enum):
 
 
 def find_assigned(text: str, lowered: str, path: str) -> Iterator[Finding]:
-    if not any(word in lowered for word in ("pass", "pwd", "secret", "token", "key", "credential")):
+    if not _has_keyword(lowered):
         return
     syntax = _syntax(path)
     covered = 0
@@ -77,6 +77,15 @@ def find_assigned(text: str, lowered: str, path: str) -> Iterator[Finding]:
         if _is_secret(value, name, claim, match, lead, syntax) and not values.is_stand_in(value):
             covered = start + len(value)
             yield Finding(start, covered, label)
+
+
+def needs_its_path(text: str, path: str) -> bool:
+    """Whether more may be found in it than in prose: in settings, no value needs quotes."""
+    return _syntax(path) is _Syntax.SETTINGS and _has_keyword(text.lower())
+
+
+def _has_keyword(lowered: str) -> bool:
+    return any(word in lowered for word in ("pass", "pwd", "secret", "token", "key", "credential"))
 
 
 def _syntax(path: str) -> _Syntax:

@@ -8,7 +8,8 @@ import msgspec
 
 from devmem.redact import values
 from devmem.redact.arguments import find_in_arguments
-from devmem.redact.assignments import find_assigned
+from devmem.redact.assignments import find_assigned, needs_its_path
+from devmem.redact.encoded import find_encoded
 from devmem.redact.finding import MASK, Finding
 from devmem.redact.formats import find_formatted
 from devmem.redact.kingfisher import find_by_rules
@@ -17,7 +18,16 @@ from devmem.redact.repeats import find_repeats
 from devmem.redact.rule_cache import is_prepared, prepare
 from devmem.redact.secret_files import is_secret_file
 
-__all__ = ["MASK", "Redacted", "Secret", "is_prepared", "is_secret_file", "prepare", "redact"]
+__all__ = [
+    "MASK",
+    "Redacted",
+    "Secret",
+    "is_prepared",
+    "is_secret_file",
+    "needs_its_path",
+    "prepare",
+    "redact",
+]
 
 _KNOWN_LABEL = "secret found elsewhere"
 # A line without its indentation. The breaks are all those of str.splitlines.
@@ -78,6 +88,7 @@ def _find(text: str, path: str, bulk: bool) -> list[Finding]:
         *formatted,
         *_narrow(text, scanned, [*formatted, *assigned]),
         *_narrow(text, assigned, formatted),
+        *find_encoded(text),
     ]
 
 

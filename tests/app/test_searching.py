@@ -135,6 +135,19 @@ def index_bytes(repo):
     ).lower()
 
 
+def test_what_a_build_masks_in_settings_is_not_in_a_search_either(bare_repo):
+    old, new = (base64.b64encode(f"db:5432/{word}".encode()).decode() for word in ("shop", "till"))
+    secret = "kind: Secret\ndata:\n  user: YQ==\n  conn: {}\n"
+    bare_repo.commit("Deploy", {"s.yml": secret.format(old), "app.ini": "passwd = Marmalade\n"})
+    bare_repo.commit("Rotate", {"s.yml": secret.format(new)})
+
+    shown = bare_repo.devmem("search", "conn").stdout + bare_repo.devmem("search", "passwd").stdout
+
+    assert shown.count("REDACTED_SECRET") == 3
+    assert not any(value in shown for value in (old, new, "Marmalade"))
+    assert found(bare_repo, "Marmalade") == []
+
+
 def test_secrets_and_excluded_paths_never_enter_the_index(bare_repo):
     files = {"db.py": f"URL = 'postgres://a:{PASSWORD}@db/x'\n", ".env": "A=envword\n"}
     files |= {'hush/we"ird.py': "hiddenword = 1\n", "later/a.py": "laterword = 1\n"}

@@ -9,7 +9,7 @@ from devmem.analysis.kinds import kind_of
 from devmem.analysis.message import parse_message
 from devmem.git.changed_lines import ChangedFile
 from devmem.records.change import Message
-from devmem.redact.secrets import redact
+from devmem.redact.secrets import needs_its_path, redact
 
 _LONGEST_LINE = 300
 _ADDED = re.compile(rb"\n\+([^\n]{1,%d})" % _LONGEST_LINE)
@@ -50,6 +50,7 @@ def read_text(
     paths: list[str] = []
     lacks_contents = is_abridged = False
     found: tuple[list[bytes], ...] = ([], [], [])
+    known: list[str] = []
     for file in files:
         visible = [p for p in file.paths if not (is_excluded(p) or p.startswith(_MEMORIES))]
         paths += visible
@@ -61,19 +62,30 @@ def read_text(
                 lines = pattern.findall(file.patch)
                 most = _LINES_A_FILE if len(kept) < _LINES_A_COMMIT else 0
                 is_abridged |= len(lines) > most
-                kept += lines[:most]
+                kept += _as_settings(lines[:most], file.paths[-1], known, bulk)
     is_abridged |= any(_LONGEST_LINE in map(len, kept) for kept in found)
     texts = [b"\n".join([b"", *kept]).decode(errors="replace") for kept in found]
-    parts = _redacted([message[:_MAX_MESSAGE], *(_ENCODED_LINE.sub("", x) for x in texts)], bulk)
-    is_abridged |= parts[1:] != texts
+    whole = [message[:_MAX_MESSAGE], *(_ENCODED_LINE.sub("", each) for each in texts)]
+    parts = _redacted(whole, known, bulk)
+    is_abridged |= bool(known) or parts[1:] != texts
     return CommitText(
         parse_message(parts[0]), paths[:_MAX_PATHS], lacks_contents, is_abridged, *parts[1:]
     )
 
 
-def _redacted(parts: list[str], bulk: bool) -> list[str]:
+def _as_settings(lines: list[bytes], path: str, known: list[str], bulk: bool) -> list[bytes]:
+    """Masks what only the file's name shows to be secret, and adds that to `known`."""
+    text = b"\n".join(lines).decode(errors="replace")
+    if not needs_its_path(text, path):
+        return lines
+    masked = redact(text, path, bulk=bulk)
+    known += (secret.value for secret in masked.secrets)
+    return masked.text.encode().split(b"\n") if masked.secrets else lines
+
+
+def _redacted(parts: list[str], known: list[str], bulk: bool) -> list[str]:
     """A mask never changes the number of lines, so one pass can serve them all."""
-    masked = redact("\n".join(parts), bulk=bulk)
+    masked = redact("\n".join(parts), known=known, bulk=bulk)
     if not masked.secrets:
         return parts
     lines = iter(masked.text.split("\n"))

@@ -2,7 +2,7 @@
 
 from devmem.search import database
 
-VERSION = 3
+VERSION = 4
 PENDING, DONE, MERGE_PENDING = range(3)
 ABRIDGED = "/abridged"
 """Beside its paths, the label of a commit whose changed lines are not all indexed."""
