@@ -74,11 +74,14 @@ class Origins:
                 moved, edit.new_start + index
             )
             return replace(moved, how="reformatted") if is_undisturbed else moved
+        is_swap = bool(opposite) and (self._is_ignored or len(edit.old) == len(edit.new) <= 2)
+        # Where code was reordered, its hunk holds strangers that share only their boilerplate.
+        is_doubtful = score < _LONG_EDITED_ELSEWHERE and not is_swap
+        if is_doubtful and (elsewhere := self._moved_and_edited(new, index)):
+            return elsewhere
         if score >= _EDITED:
             return here("changed", [row])
-        if opposite and (self._is_ignored or len(edit.old) == len(edit.new) <= 2):
-            return here("changed", opposite)
-        return self._moved_and_edited(new, index)
+        return here("changed", opposite) if is_swap else None
 
     def _has_same_surroundings(self, origin: Origin, line: int) -> bool:
         """Then it only seems to have moved, or went with its whole block. Order did not change."""

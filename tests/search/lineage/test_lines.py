@@ -97,3 +97,13 @@ def test_a_long_trail_is_cut_short_and_one_line_cannot_be_narrowed(bare_repo, as
     assert ask.told(one) == [("2", "changed", "a.py"), ("1", "changed", "a.py")]
     assert one.remarks == ("Older changes were not followed.",)
     assert "fewer lines" in ask.lines("a.py", 1, 2).remarks[0]
+
+
+def test_a_line_that_was_moved_and_edited_is_not_taken_for_its_stranger(bare_repo, ask):
+    bind = "func (c *Context) BindWith(obj interface{}, b binding.Binding) bool {\n"
+    stranger = "func (c *Context) MustGet(key string) interface{} {\n\tget()\n\tcheck()\n"
+    middle = "".join(f"var v{number} = {number}\n" for number in range(9))
+    bare_repo.commit("Get", {"a.go": middle + stranger})
+    bare_repo.commit("Bind", {"a.go": bind + middle + stranger})
+    bare_repo.commit("Sort", {"a.go": middle + bind.replace("bool", "error")})
+    assert [title for title, *_ in ask.told(ask.lines("a.go", 10))] == ["Sort", "Bind"]
