@@ -48,8 +48,13 @@ def list_revisions(past: Past, definitions: Definitions, stay: Stay) -> list[Rev
         is_exact = True
         for place, start, old, new in _range_history(past, site, stay.first):
             if word in "".join(old):
-                is_exact = is_exact and all(_is_same_line(old[end], new[end]) for end in (0, -1))
-                above = next((row for row, line in enumerate(new) if not is_comment(line)), 0)
+                # Comments all open alike, so they do not show where the code begins.
+                old_above, above = (
+                    next((row for row, line in enumerate(side) if not is_comment(line)), 0)
+                    for side in (old, new)
+                )
+                ends = (old[old_above], new[above]), (old[-1], new[-1])
+                is_exact = is_exact and all(_is_same_line(*pair) for pair in ends)
                 span = (start + above, start + len(new) - 1) if is_exact else None
                 found.append(_weighed(past, place, old, new, span))
                 continue

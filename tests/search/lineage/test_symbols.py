@@ -285,3 +285,13 @@ def test_a_class_that_only_uses_a_field_does_not_own_it(ask, bare_repo):
     bare_repo.commit("Add", {"cart.py": CART.replace(", 2)", ", self.digits)")})
     with pytest.raises(DevmemError, match=r"Did you mean digits\?"):
         ask.symbol("Cart.digits")
+
+
+def test_the_removal_of_its_neighbour_does_not_change_a_method(ask, bare_repo):
+    one, two = (
+        f"  /**\n   * Gives {name}.\n   */\n  int {name}() {{\n    return {name};\n  }}\n"
+        for name in ("first", "second")
+    )
+    bare_repo.commit("Add", {"A.java": f"class A {{\n{one}\n{two}}}\n"})
+    bare_repo.commit("Drop", {"A.java": f"class A {{\n{two}}}\n"})
+    assert changes(ask, "second") == [("Add", "added")]
