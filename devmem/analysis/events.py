@@ -34,6 +34,7 @@ def symbol_events(files: Sequence[FileChange]) -> tuple[Event, ...]:
             continue
         old_path, origin = origins.get((path, name), ("", None))
         before = origin.symbol if origin else each.before
+        is_public = (before or each.symbol).public and not each.is_still_offered
         events.append(
             Event(
                 verb=_verb(each, origin),
@@ -44,7 +45,7 @@ def symbol_events(files: Sequence[FileChange]) -> tuple[Event, ...]:
                 breaking=each.breaking,
                 overload=each.overload,
                 members=members[path, each.change, name],
-                api=(before or each.symbol).public and not is_internal(old_path or path),
+                api=is_public and not is_internal(old_path or path),
             )
         )
     return tuple(events)

@@ -59,6 +59,8 @@ class SymbolChange(Struct, frozen=True):
     digest: str = ""
     """For an added or removed symbol: equal for the same code under another name or in another
     file. Empty where the code is too trivial to tell."""
+    is_still_offered: bool = False
+    """Its definition was removed, but the file passes on another under that name."""
 
 
 class SourceComparison(Struct, frozen=True):

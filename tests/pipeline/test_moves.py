@@ -1,5 +1,7 @@
 from textwrap import indent
 
+import pytest
+
 RISKS = "Risks & Tradeoffs"
 TOTAL = "def total(prices):\n    kept = [p for p in prices if p]\n    return sum(kept)\n"
 CART = "class Cart:\n" + indent(TOTAL, "    ")
@@ -53,3 +55,20 @@ def test_a_signature_is_never_said_to_change_into_itself(build_of):
     sections = build_of({"a.js": code + "export { total }\n"}, {"a.js": code}).sections
     assert "changed `total`" in sections["Summary"]
     assert "existing calls may break: `total`" in sections[RISKS]
+
+
+@pytest.mark.parametrize(
+    ("path", "before", "after"),
+    [
+        ("a.py", TOTAL, "from money import total\n"),
+        (
+            "a.js",
+            "function total(a) { return Money.total(a) }\nexport default { total }\n",
+            "const { total } = Money\nexport default { total }\n",
+        ),
+    ],
+)
+def test_a_name_that_the_file_still_passes_on_is_no_loss(build_of, path, before, after):
+    sections = build_of({path: before}, {path: after}).sections
+    assert "removed `total`" in sections["Summary"]
+    assert "Public and now removed" not in sections[RISKS]

@@ -6,6 +6,8 @@ from functools import cached_property
 from hashlib import blake2b
 from typing import Literal
 
+from msgspec.structs import replace
+
 from devmem.analysis.code.compatibility import accepts, fits
 from devmem.analysis.code.languages import family
 from devmem.analysis.code.outline import ParsedFile, read_file
@@ -87,9 +89,11 @@ def _changes(path: str, before: ParsedFile, after: ParsedFile) -> Iterator[Symbo
                 yield change
         elif not missed_before(versions[0]):
             yield _whole("added", versions[0])
+    imported = (name for each in after.outline.imports for name in each.names)
+    offered = {*after.exported, *(imported if family(path) == "python" else ())}
     for name, versions in olds.items():
         if name not in news and not missed_after(versions[0]):
-            yield _whole("removed", versions[0])
+            yield replace(_whole("removed", versions[0]), is_still_offered=name in offered)
 
 
 def _by_name(path: str, file: ParsedFile) -> dict[str, list[_Version]]:

@@ -1,6 +1,6 @@
 """What one source file declares, imports and says in comments."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from ast_grep_py import SgNode
 from msgspec import Struct
@@ -20,6 +20,7 @@ class ParsedFile(Struct, frozen=True):
     source: str = ""
     refused: bool = False
     """It was too costly to parse, so nothing is known about it."""
+    exported: Collection[str] = ()
 
 
 def read_outline(path: str, source: str) -> Outline:
@@ -51,7 +52,8 @@ def read_file(path: str, source: str) -> ParsedFile:
 
     comment_nodes = (node for node in asides if node.kind() in COMMENTS)
     comments = Comments(source, comment_nodes, grammar.doc_markers)
-    definitions = Walker(source, grammar, comments, asides, decorator_kinds).definitions(path, root)
+    walker = Walker(source, grammar, comments, asides, decorator_kinds)
+    definitions = walker.definitions(path, root)
     if grammar.docstring:
         doc = file_sentence(docstring_text(grammar.docstring(root)), is_docstring=True)
     else:
@@ -64,7 +66,7 @@ def read_file(path: str, source: str) -> ParsedFile:
         doc,
         broken,
     )
-    return ParsedFile(outline, definitions, source)
+    return ParsedFile(outline, definitions, source, exported=walker.exported)
 
 
 def _symbols(definitions: Sequence[Definition]) -> tuple[Symbol, ...]:

@@ -65,6 +65,8 @@ class Walker:
         self._aside_starts = [node.range().start.index for node in asides]
         self._decorator_kinds = decorator_kinds
         self._found: list[Definition] = []
+        self.exported: set[str] = set()
+        """By statements of their own, whether or not the file defines them."""
 
     def definitions(self, path: str, root: SgNode) -> list[Definition]:
         self._visit(root.named_children(), Scope(path), [], 0)
@@ -79,6 +81,8 @@ class Walker:
             return
         grammar = self._grammar
         visibility = grammar.visibility(nodes) if grammar.visibility else {}
+        if depth == 0:
+            self.exported.update(name for name in visibility if visibility[name])
         above: list[SgNode] = []
         for node in nodes:
             kind = node.kind()
