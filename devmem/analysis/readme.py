@@ -15,13 +15,14 @@ _MARKUP = (
 )
 _FEATURES = re.compile(r"\b(?:features|highlights|overview)\b", re.IGNORECASE)
 _INSTRUCTIONS = re.compile(r"(?im)^#{2,} +(?:install|usage|getting started|quick ?start)")
+_NOTICE = re.compile(r"(?i)\b(?:to announce|now available|sponsored by)\b")
 _ITEM = re.compile(r"^[-*+] +(.+(?:\n +[^-*+\s].*)*)", re.MULTILINE)
 _ONLY_LINK = re.compile(r"\[[^\[\]]*\]\([^()]*\)")
 _FENCED = re.compile(r"^```.*?^```", re.MULTILINE | re.DOTALL)
 
 
 def introduction(text: str) -> str:
-    """The first paragraph that is prose, unless the instructions begin before it."""
+    """The first paragraph that is prose and no notice, unless the instructions begin before it."""
     opening = _INSTRUCTIONS.split(_FENCED.sub("", text[:20_000]), maxsplit=1)[0]
     for paragraph in re.split(r"\n\s*\n", opening):
         prose = re.sub(r"\A(?:#.*\n|.*\n[=-]{3,}\s*\n)", "", paragraph.strip("\n") + "\n")
@@ -31,7 +32,7 @@ def introduction(text: str) -> str:
             len(plain.split()) >= 5
             and prose[:1] not in " \t<|>-.:"
             and plain[:1].isalnum()
-            and not is_link
+            and not (is_link or _NOTICE.search(plain))
         ):
             return plain
     return ""

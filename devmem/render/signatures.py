@@ -29,10 +29,11 @@ def signature_difference(before: str, after: str) -> str:
 
 def _parts(signature: str) -> list[str]:
     """Split at the outermost parentheses, and at the commas between them."""
-    parts, depth = [""], 0
+    parts, depth, outermost = [""], 0, ""
     for token in _TOKEN.findall(signature):
         depth -= token in ")]}>"
-        if (token in "()" and depth == 0) or (token == "," and depth == 1):
+        outermost = outermost if depth else token
+        if (token in "()" and depth == 0) or (token == "," and depth == 1 and outermost == "("):
             parts += [token, ""]
         else:
             parts[-1] += token

@@ -1,5 +1,6 @@
 """The jinja2 environment. Values are never evaluated; filters make them safe for markdown."""
 
+import re
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache
@@ -42,6 +43,11 @@ def _event_name(event: Event) -> str:
     return "an overload of " * event.overload + markdown.code(event.symbol.name)
 
 
+def _unsaid(references: Iterable[str], text: str) -> list[str]:
+    said = set(re.findall(r"#\d+", text))
+    return [each for each in references if each not in said]
+
+
 @cache
 def _environment() -> Environment:
     environment = Environment(
@@ -66,6 +72,7 @@ def _environment() -> Environment:
         size=size_text,
         event_name=_event_name,
         difference=signature_difference,
+        unsaid=_unsaid,
         enquote='"{}"'.format,
     )
     return environment

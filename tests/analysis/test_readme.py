@@ -7,3 +7,8 @@ def test_installation_steps_are_no_description_of_the_project():
     pitch = "A small shop that sells warm socks."
     assert introduction(f"# Shop\n\n{pitch}\n\n{INSTRUCTIONS}") == pitch
     assert introduction(f"# Shop\n\n{INSTRUCTIONS}") == ""
+
+
+def test_a_release_notice_is_no_description_of_the_project():
+    pitch = "A small shop that sells warm socks."
+    assert introduction(f"# Shop\n\nWe are happy to announce Shop 2.0!\n\n{pitch}\n") == pitch

@@ -297,3 +297,14 @@ def test_gits_own_squash_message_becomes_a_title_and_a_list(build_of):
     build = build_of(SHOP, {"shop/cart.py": ROUNDED}, message)
     assert build.data.title == "Round (squashed with 1 more)"
     assert "> * Round\n> * Test\n" in build.sections["Summary"]
+
+
+def test_an_issue_is_named_though_a_longer_number_starts_like_it(build_of):
+    build = build_of({}, {"a.py": TOTAL}, "Add the total (#123)\n\nFixes #12")
+    assert "Refers to #12." in build.sections["Summary"]
+
+
+def test_a_long_path_keeps_its_name_and_status_in_a_diagram(build_of):
+    path = "deep_folder/" * 8 + "pay.py"
+    build = build_of({"shop/__init__.py": "", "shop/cart.py": TOTAL}, {path: CALLER})
+    assert '/pay.py (added)"' in build.sections["Architecture"]

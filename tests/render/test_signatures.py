@@ -12,6 +12,8 @@ MANY = ", ".join(f"option_{number}: str | None = None" for number in range(9))
         (f"def f({MANY})", f"def f({MANY}, last: int)", "gains `last: int`"),
         (f"def f(first, {MANY})", f"def f({MANY})", "loses `first`"),
         (f"def f({MANY}) -> A", f"def f({MANY}) -> B", "`-> A` → `-> B`"),
+        (f"def f({MANY}) -> A", f"def f({MANY}) -> A<B, C>", "`-> A` → `-> A<B, C>`"),
+        (f"def f({MANY}) -> A<B, C>", f"def f({MANY}) -> D<B, C>", "`-> A<B, C>` → `-> D<B, C>`"),
     ],
 )
 def test_of_long_signatures_only_what_differs_is_shown(before, after, said):

@@ -37,6 +37,8 @@ def read_pom(path: str, text: str) -> Manifest:
     root = load_xml(text, "project")
     properties = {node.tag: (node.text or "").strip() for node in root.iterfind("properties/*")}
     of_plugins = set(root.iterfind(".//plugin//dependency"))
+    # These only fix a version, in case some module needs the package.
+    managed = set(root.iterfind(".//dependencyManagement//dependency"))
     dependencies = []
     for tag in ("parent", "dependency", "plugin"):
         for node in root.iter(tag):
@@ -44,6 +46,7 @@ def read_pom(path: str, text: str) -> Manifest:
                 owner = child_text(node, "groupId")
                 scope = child_text(node, "scope")
                 default_group = "" if tag == "dependency" and node not in of_plugins else "build"
+                default_group = "managed" if node in managed else default_group
                 dependencies.append(
                     Dependency(
                         f"{owner}:{artifact}" if owner else artifact,

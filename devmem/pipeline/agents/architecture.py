@@ -15,6 +15,7 @@ from devmem.records.graph import Link, Node
 _MAX_MODULES = 8
 _MAX_LINKS = 12
 _MAX_USERS = 4
+_LONGEST_LABEL = 64
 _LABELS = {"added": "new import", "removed": "import dropped"}
 
 
@@ -109,6 +110,8 @@ def _nodes(change: Change, modules: list[FileChange], links: list[Link]) -> tupl
     nodes = []
     for name in names:
         label = name.removeprefix(f"{shared}/") if shared else name
+        if len(label) > _LONGEST_LABEL:  # the end of a path says most
+            label = f"...{label[-_LONGEST_LABEL:]}"
         if name in statuses:
             status = statuses[name]
             nodes.append(Node(name, f"{label} ({status})", "touched"))

@@ -125,6 +125,12 @@ def test_a_go_major_version_that_was_indirect_before_is_still_an_upgrade():
     [
         ("build.gradle", "compileOnly 'a:b'\nannotationProcessor 'a:b'", "build"),
         ("Gemfile", "group :production do\n  gem 'pg'\nend", ""),
+        (
+            "pom.xml",
+            "<project><dependencyManagement><dependencies><dependency><artifactId>a</artifactId>"
+            "</dependency></dependencies></dependencyManagement></project>",
+            "managed",
+        ),
     ],
 )
 def test_only_what_is_deployed_counts_as_needed_at_run_time(path, text, group):
