@@ -48,13 +48,8 @@ def list_revisions(past: Past, definitions: Definitions, stay: Stay) -> list[Rev
         is_exact = True
         for place, start, old, new in _range_history(past, site, stay.first):
             if word in "".join(old):
-                # Comments all open alike, so they do not show where the code begins.
-                old_above, above = (
-                    next((row for row, line in enumerate(side) if not is_comment(line)), 0)
-                    for side in (old, new)
-                )
-                ends = (old[old_above], new[above]), (old[-1], new[-1])
-                is_exact = is_exact and all(_is_same_line(*pair) for pair in ends)
+                is_exact = is_exact and _has_same_ends(old, new, word)
+                above = next((row for row, line in enumerate(new) if not is_comment(line)), 0)
                 span = (start + above, start + len(new) - 1) if is_exact else None
                 found.append(_weighed(past, place, old, new, span))
                 continue
@@ -108,8 +103,15 @@ def _range_history(
                 yield place, edits[0].new_start, old, new
 
 
-def _is_same_line(old: str, new: str) -> bool:
-    return old == new or likeness(old, new) > 0.6
+def _has_same_ends(old: list[str], new: list[str], word: str) -> bool:
+    """Comments all open alike, so a neighbour shows only as more code above the name."""
+    before, after = (
+        next((row for row, line in enumerate(code_lines(side)) if word in line), 0)
+        for side in (old, new)
+    )
+    return before <= after + 1 and all(
+        old[end] == new[end] or likeness(old[end], new[end]) > 0.6 for end in (0, -1)
+    )
 
 
 def _weighed(
