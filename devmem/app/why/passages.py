@@ -125,7 +125,9 @@ def without_lead_in(text: str) -> str:
 
 
 def _is_code(block: _Block) -> bool:
-    return 2 * sum(bool(_CODE.search(row[-200:])) for row in block.texts) > len(block.texts)
+    # Javadoc's `{@link Other}` ends as code does.
+    code = [row for row in block.texts if "{@" not in row and _CODE.search(row[-200:])]
+    return 2 * len(code) > len(block.texts)
 
 
 def _paragraph_start(rows: Sequence[str], line: int) -> int:

@@ -227,3 +227,9 @@ def test_a_squashed_follow_up_is_quoted_only_if_it_is_on_the_subject(
 ):
     round_totals(f"Round totals\n\n* Round totals\n\n* Answer the review\n\n{body}")
     assert reason(shop)[0] == (body if is_quoted else None)
+
+
+def test_a_comment_that_ends_in_a_javadoc_link_is_not_taken_for_code(shop):
+    said = "@deprecated Use {@link Parser#parseReader(Reader)}"
+    shop.commit("Retire", {"A.java": f"/** {said} */\nclass A {{}}\n"})
+    assert reason(shop, "A.java:2")[0] == said
