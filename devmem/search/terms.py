@@ -69,10 +69,7 @@ def phrases(text: str) -> Iterator[str]:
 
 
 def sure_terms(name: str) -> set[str]:
-    """Terms of every text that has `name` as a whole word, even as part of `a-longer-one`.
-
-    Unless that is too long to be a word at all.
-    """
+    """Terms of every text that has `name` as a whole word, even as part of `a-longer-one`."""
     tokens = (each for each in TOKEN.findall(name) if expand(each)) if name.isascii() else ()
     pieces = (piece.lower() for token in tokens for piece in _PIECE.findall(token))
     return set(_stems(pieces)).intersection(terms(name))
@@ -97,6 +94,8 @@ def _expand(token: str) -> Iterator[str]:
         yield from _stems(words)
         if len(words) > 1:
             yield _stem("".join(words))
+    elif "-" in token:  # such as a slug, which is too long to be a word itself
+        yield from chain.from_iterable(map(_expand, token.split("-")))
 
 
 def _stems(words: Iterable[str]) -> list[str]:

@@ -25,7 +25,7 @@ from devmem.search.memory_index import SCHEMA, MemoryIndex
 from devmem.store.personal import Review, read_reviews
 
 T = TypeVar("T")
-_VERSION = "2"
+_VERSION = "3"
 
 
 class MissingMemoryError(DevmemError):

@@ -11,7 +11,7 @@ from devmem.search import database, engine
 from devmem.search.docs.fields import WEIGHTS, document_of, meaning_of
 from devmem.search.meaning.vectors import drop_vectors, stored_digests
 
-VERSION = "2"
+VERSION = "3"
 # A page's sections have the numbers from `first` to `last`.
 SCHEMA = f"""{database.POSTINGS}{database.FACTS}
 CREATE TABLE sources (key TEXT PRIMARY KEY, source BLOB) WITHOUT ROWID;

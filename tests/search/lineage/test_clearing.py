@@ -9,6 +9,7 @@ from devmem.search.lineage.past import Past
 FILLER = "".join(f"line {number}\n" for number in range(299))
 UNSEEN = {
     "hyphenated": {"a.txt": "--no-retryLimit-check\n"},
+    "in a long compound": {"a.txt": "very-" * 9 + "retryLimit\n"},
     "late in a line": {"a.txt": "word " * 70 + "retryLimit\n"},
     "late in a file": {"a.txt": f"{FILLER}one\ntwo\nretryLimit\n"},
     "late in a commit": {f"{n}.txt": FILLER for n in range(4)} | {"z.txt": "retryLimit\n"},
