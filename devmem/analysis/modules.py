@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from devmem.analysis.code.languages import is_parsed
-from devmem.analysis.code.outline import read_outline
+from devmem.analysis.code.outline import read_simplified
 from devmem.analysis.kinds import language, looks_generated
 from devmem.analysis.snapshot import Snapshot
 from devmem.base.text import one_line, to_text
@@ -59,7 +59,7 @@ def key_files(snapshot: Snapshot, digests: Mapping[str, ModuleDigest]) -> tuple[
 
 def _digest(path: str, content: bytes) -> ModuleDigest:
     generated = looks_generated(content, "source")
-    outline = Outline() if generated else read_outline(path, to_text(content))
+    outline = Outline() if generated else read_simplified(path, to_text(content)).outline
     named = [each for each in outline.symbols if each.kind != "test"]
     extent = Counter[str]()
     for symbol in named:

@@ -67,6 +67,7 @@ class SourceComparison(Struct, frozen=True):
     before: Outline
     after: Outline
     changes: tuple[SymbolChange, ...]
+    comments_only: bool = False
 
 
 class DangerousCall(Struct, frozen=True):

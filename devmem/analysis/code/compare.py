@@ -1,5 +1,6 @@
 """Which symbols differ between two versions of a file, and in what."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import cached_property
@@ -10,9 +11,10 @@ from msgspec.structs import replace
 
 from devmem.analysis.code.compatibility import accepts, fits
 from devmem.analysis.code.languages import family
-from devmem.analysis.code.outline import ParsedFile, read_file
+from devmem.analysis.code.outline import ParsedFile, read_simplified
 from devmem.analysis.code.parsing import grammar_for
-from devmem.analysis.code.syntax import Parameter
+from devmem.analysis.code.sentences import DIRECTIVE
+from devmem.analysis.code.syntax import Parameter, child, parts
 from devmem.analysis.code.tokens import STRUCTURE, tokens
 from devmem.analysis.code.walker import Definition
 from devmem.records.code import SourceComparison, SymbolChange
@@ -20,6 +22,10 @@ from devmem.records.code import SourceComparison, SymbolChange
 _FEWEST_TELLING_TOKENS = 6
 _MOST_OVERLOADS = 50
 _OVERLOADING = ("java", "csharp", "c")
+_WORD = re.compile(r"\w+")
+_DEFAULT_EXPORT = re.compile(r"^export default\b", re.MULTILINE)
+_TYPE_LISTS = ("type_parameters", "type_parameter_list", "template_parameter_list")
+_TYPE_PARAMETER = re.compile(r"(?<![\w'])(?!(?:typename|class|const|in|out)\b)\w+")
 
 
 class _Version:
@@ -58,6 +64,22 @@ class _Version:
         node = self.declaration.parameters
         return list(grammar_for(self.path).parameters(node)) if node else []
 
+    @cached_property
+    def type_parameters(self) -> set[str]:
+        """Its own, and those of the types around it."""
+        node = self.declaration.parameters
+        lists = (child(each, *_TYPE_LISTS) for each in node.ancestors()) if node else ()
+        return {
+            name[0]
+            for each in lists
+            for item in parts(each)
+            if (name := _TYPE_PARAMETER.search(item.text()))
+        }
+
+    def general(self, written: str) -> str:
+        """A type, with `any` for each type parameter, whose name is nothing to a caller."""
+        return _WORD.sub(lambda w: "any" if w[0] in self.type_parameters else w[0], written)
+
     def digest(self) -> str:
         item = self.declaration
         skip = set(filter(None, [item.docstring]))
@@ -74,10 +96,24 @@ class _Version:
 
 def compare_sources(path: str, old: str, new: str) -> SourceComparison:
     """`old` is "" for a new file, and `new` is "" for a deleted one."""
-    before = read_file(path, old)
-    after = before if new == old else read_file(path, new)
+    before = read_simplified(path, old)
+    after = before if new == old else read_simplified(path, new)
     changes = () if before.refused or after.refused else tuple(_changes(path, before, after))
-    return SourceComparison(before.outline, after.outline, changes)
+    is_same_code = bool(old and new) and _code_lines(old, before) == _code_lines(new, after)
+    comments_only = is_same_code and all(each.aspect == "docs" for each in changes)
+    return SourceComparison(before.outline, after.outline, changes, comments_only)
+
+
+def _code_lines(source: str, file: ParsedFile) -> list[str]:
+    """As written, because the text that was parsed may have code blanked out."""
+    remarks = {
+        (index, row.strip())
+        for node in file.remarks
+        if not DIRECTIVE.match(node.text())
+        for index, row in enumerate(node.text().split("\n"), node.range().start.line)
+    }
+    lines = enumerate(map(str.rstrip, source.removeprefix("\ufeff").split("\n")))
+    return [line for index, line in lines if line and (index, line.lstrip()) not in remarks]
 
 
 def _changes(path: str, before: ParsedFile, after: ParsedFile) -> Iterator[SymbolChange]:
@@ -87,19 +123,44 @@ def _changes(path: str, before: ParsedFile, after: ParsedFile) -> Iterator[Symbo
         if name in olds:
             if change := _changed(olds[name], versions):
                 yield change
+        elif name in before.implied:
+            yield SymbolChange("changed", versions[0].symbol, versions[0].symbol, "body")
         elif not missed_before(versions[0]):
             yield _whole("added", versions[0])
     imported = (name for each in after.outline.imports for name in each.names)
     offered = {*after.exported, *(imported if family(path) == "python" else ())}
     for name, versions in olds.items():
-        if name not in news and not missed_after(versions[0]):
-            yield replace(_whole("removed", versions[0]), is_still_offered=name in offered)
+        symbol = versions[0].symbol
+        if name in news or missed_after(versions[0]):
+            continue
+        if name in after.implied:
+            yield SymbolChange("changed", symbol, symbol, "body")
+        else:
+            is_offered = name in offered or _is_stood_in_for(versions[0], after.source)
+            yield replace(_whole("removed", versions[0]), is_still_offered=is_offered)
+
+
+def _is_stood_in_for(removed: _Version, source: str) -> bool:
+    """By another default export, an attribute, or the inherited method that it overrode."""
+    symbol, name = removed.symbol, re.escape(removed.declaration.name)
+    if symbol.kind != "method":
+        return all(map(_DEFAULT_EXPORT.search, (symbol.signature, source)))
+    overrides = rf"@Override\b|\b(?:super(?:\(\))?\.|parent::){name}\("
+    return bool(
+        "override" in symbol.signature.partition("(")[0].split()
+        or re.search(overrides, removed.definition.raw)
+        or ("@property" in removed.definition.raw and re.search(rf"self\.{name} = ", source))
+    )
 
 
 def _by_name(path: str, file: ParsedFile) -> dict[str, list[_Version]]:
     grouped = defaultdict(list)
+    words = set(_WORD.findall(file.source)) if file.outline.broken else set()
     for definition in file.definitions:
-        grouped[definition.symbol.name].append(_Version(path, definition))
+        # A parser that has lost its place runs words together, and takes that for a name.
+        name = definition.declaration.name
+        if family(path) != "c" or not file.outline.broken or words.issuperset(_WORD.findall(name)):
+            grouped[definition.symbol.name].append(_Version(path, definition))
     for versions in grouped.values():
         versions.sort(key=lambda version: version.declaration.stub)
     return grouped
@@ -212,7 +273,13 @@ def _breaks(old: _Version, news: list[_Version]) -> bool:
 
 def _serves(old: _Version, new: _Version) -> bool:
     was, now = old.declaration, new.declaration
-    if was.parameters and now.parameters and not accepts(old.parameters, new.parameters):
+    given, wanted = (
+        [replace(item, type=each.general(item.type)) for item in each.parameters]
+        for each in (old, new)
+    )
+    if was.parameters and now.parameters and not accepts(given, wanted):
         return False
     comparable = (was.kind == "constant") == (now.kind == "constant")
-    return not comparable or was.type.lstrip(": ") in ("void", "()") or fits(now.type, was.type)
+    if not comparable or was.type.lstrip(": ") in ("void", "()"):
+        return True
+    return fits(new.general(now.type), old.general(was.type))

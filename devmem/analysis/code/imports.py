@@ -52,7 +52,19 @@ class ImportResolver:
         if language == "python":
             top = module.partition(".")[0]
             return top if scripts.python_root(self._index, importer, top) is None else ""
-        return _package_name(language, module)
+        name = _package_name(language, module)
+        return "" if self._may_be_own(importer, name) else name
+
+    def _may_be_own(self, importer: str, name: str) -> bool:
+        match family(importer):
+            case "csharp":
+                return compiled.may_be_own_namespace(self._index, name)
+            case "rust":  # In the 2015 edition, a path starts at the crate's root.
+                return rust.is_root_module(self._index, importer, name)
+            case "php":
+                folder = "/" + name.replace("\\", "/") + "/"
+                return any(folder in f"/{each}/" for each in self._index.folders_holding("php"))
+        return False
 
     def _go_folder(self, package: str) -> str | None:
         for folder, module in self._go_modules:

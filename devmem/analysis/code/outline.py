@@ -21,10 +21,19 @@ class ParsedFile(Struct, frozen=True):
     refused: bool = False
     """It was too costly to parse, so nothing is known about it."""
     exported: Collection[str] = ()
+    implied: Collection[str] = ()
+    remarks: Sequence[SgNode] = ()
+    """Its comments and its own docstring."""
 
 
 def read_outline(path: str, source: str) -> Outline:
     return read_file(path, source).outline
+
+
+def read_simplified(path: str, source: str) -> ParsedFile:
+    """Truer than `read_file` where macros abound, but not what fingerprints are made from."""
+    simplify = grammar_for(path).simplify if is_parsed(path) else None
+    return read_file(path, simplify(source.replace("\r\n", "\n")) if simplify else source)
 
 
 def read_file(path: str, source: str) -> ParsedFile:
@@ -50,12 +59,13 @@ def read_file(path: str, source: str) -> ParsedFile:
         else:
             importing.append(node)
 
-    comment_nodes = (node for node in asides if node.kind() in COMMENTS)
+    comment_nodes = [node for node in asides if node.kind() in COMMENTS]
     comments = Comments(source, comment_nodes, grammar.doc_markers)
     walker = Walker(source, grammar, comments, asides, decorator_kinds)
     definitions = walker.definitions(path, root)
+    docstring = grammar.docstring(root) if grammar.docstring else None
     if grammar.docstring:
-        doc = file_sentence(docstring_text(grammar.docstring(root)), is_docstring=True)
+        doc = file_sentence(docstring_text(docstring), is_docstring=True)
     else:
         doc = comments.file_doc(_code_start(root))
     imports = (found for node in importing for found in grammar.imports(node) if found.module)
@@ -66,7 +76,8 @@ def read_file(path: str, source: str) -> ParsedFile:
         doc,
         broken,
     )
-    return ParsedFile(outline, definitions, source, exported=walker.exported)
+    remarks = [*comment_nodes, *filter(None, [docstring])]
+    return ParsedFile(outline, definitions, source, False, walker.exported, walker.implied, remarks)
 
 
 def _symbols(definitions: Sequence[Definition]) -> tuple[Symbol, ...]:

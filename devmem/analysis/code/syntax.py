@@ -103,6 +103,10 @@ class Grammar(Struct, frozen=True):
     docstring: Callable[[SgNode], SgNode | None] | None = None
     prepare: Callable[[str], str] | None = None
     """Blanks out what the parser would trip on, keeping every line."""
+    simplify: Callable[[str], str] | None = None
+    """More of that, for builds and the brain only: stored fingerprints depend on `prepare`."""
+    implied: Callable[[SgNode], Iterable[str]] | None = None
+    """Members that a statement makes without declaring them, as `attr_reader` does."""
 
 
 def words(names: str) -> frozenset[str]:

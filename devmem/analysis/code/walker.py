@@ -67,6 +67,7 @@ class Walker:
         self._found: list[Definition] = []
         self.exported: set[str] = set()
         """By statements of their own, whether or not the file defines them."""
+        self.implied: set[str] = set()
 
     def definitions(self, path: str, root: SgNode) -> list[Definition]:
         self._visit(root.named_children(), Scope(path), [], 0)
@@ -91,6 +92,8 @@ class Walker:
             if kind in self._decorator_kinds:
                 above.append(node)
                 continue
+            if grammar.implied:
+                self.implied.update(scope.prefix + name for name in grammar.implied(node))
             if kind in grammar.transparent or kind == "ERROR":
                 self._visit(node.named_children(), scope, fields, depth + 1)
             elif grammar.section and (is_open := grammar.section(node)) is not None:

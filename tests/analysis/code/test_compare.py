@@ -189,3 +189,90 @@ def test_a_function_named_like_a_test_is_one_only_among_tests(suffix, source):
 def test_what_a_default_export_lists_is_public():
     found = compare_sources("a.js", "", "function f() {}\nfunction g() {}\nexport default { f }")
     assert [each.name for each in found.after.symbols if each.public] == ["f", "default"]
+
+
+@pytest.mark.parametrize(
+    ("path", "source"),
+    [
+        ("a.ts", "export function f<§>(a: §[]): Box<§> {}"),
+        ("a.rs", "impl<§: Clone> S<§> { pub fn f(a: &§) -> Vec<§> {} }"),
+        ("A.java", "class A { <§ extends B> List<§> f(§ a) {} }"),
+        ("A.cs", "class A<§> { § F(List<§> a) {} }"),
+        ("a.h", "template <typename §> § f(const §& a) {}"),
+        ("a.go", "package a\nfunc F[§ any](a []§) § {}"),
+    ],
+)
+def test_renaming_a_type_parameter_breaks_nothing(path, source):
+    found = compare_sources(path, source.replace("§", "T"), source.replace("§", "Item")).changes
+    assert found
+    assert not any(each.breaking for each in found)
+
+
+def test_a_trailing_return_type_breaks_nothing():
+    (change,) = compare_sources("a.h", "int f() {}", "auto f() -> int {}").changes
+    assert not change.breaking
+
+
+MACRO_HEADER = """LIB_BEGIN_NAMESPACE
+template <typename F> struct box {
+  template <typename T> explicit LIB_CONSTEXPR box(T n) { assign(n); }
+  LIB_WARNING(suppress : 26495)
+  auto end() const LIB_NOEXCEPT -> int { return §; }
+};
+LIB_BEGIN_DETAIL_NAMESPACE
+LIB_CONSTEXPR typename std::make_unsigned<int>::type widen(int n) { return n; }
+LIB_END_DETAIL_NAMESPACE
+namespace internal { int hidden() {} }
+int shown() {}
+LIB_END_NAMESPACE
+"""
+
+
+@pytest.mark.parametrize("ending", ["\n", "\r\n"])
+def test_macros_for_keywords_and_namespaces_garble_no_name(ending):
+    old, new = (MACRO_HEADER.replace("§", each).replace("\n", ending) for each in "12")
+    assert changes("a.h", old, new) == ["body box.end"]
+    found = compare_sources("a.h", old, new).after.symbols
+    assert [(each.name, each.line) for each in found if each.public] == [
+        ("box", 2),
+        ("box.box", 3),
+        ("box.end", 5),
+        ("shown", 11),
+    ]
+    assert [each.name for each in found if not each.public] == ["widen", "hidden"]
+
+
+def test_a_ruby_method_that_becomes_an_accessor_neither_comes_nor_goes():
+    written, implied = "class A\n def n\n @n\n end\nend", "class A\n attr_reader :n\nend"
+    assert changes("a.rb", written, implied) == ["body A", "body A.n"]
+    assert changes("a.rb", implied, written) == ["body A", "body A.n"]
+
+
+@pytest.mark.parametrize(
+    ("path", "template", "old", "new"),
+    [
+        ("a.js", "export default §function f() {}", "", "ready && "),
+        ("A.cs", "class A : B { § }", "public override void F() {}", ""),
+        ("A.java", "class A extends B { § }", "@Override public void f() {}", ""),
+        ("a.py", "class A(B):\n  §", "def f(self): super().f()", "pass"),
+        ("a.py", "class A:\n  §", "@property\n  def n(self): ...", "def g(self): self.n = 1"),
+    ],
+)
+def test_a_name_that_something_stands_in_for_is_still_offered(path, template, old, new):
+    found = compare_sources(path, template.replace("§", old), template.replace("§", new)).changes
+    assert [each.is_still_offered for each in found if each.change == "removed"] == [True]
+
+
+@pytest.mark.parametrize(
+    ("path", "template", "expected"),
+    [
+        ("a.py", '"""§"""\n# §\nrun()\n', True),
+        ("a.php", "<?php\nclass A {\n  /**\n   * §\n   */\n  public $a;\n}\n", True),
+        ("a.py", 'run("""\n# §\n""")\n', False),
+        ("a.go", "//go:build §\npackage a\n", False),
+        ("a.h", "LIB_DEFINE(§); // note\n", False),
+    ],
+)
+def test_only_comments_count_as_only_comments(path, template, expected):
+    old, new = (template.replace("§", each) for each in ("old", "new"))
+    assert compare_sources(path, old, new).comments_only is expected

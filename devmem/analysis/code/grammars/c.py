@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from ast_grep_py import SgNode
 
+from devmem.analysis.code.grammars.macros import without_macros
 from devmem.analysis.code.grammars.preprocessor import blank, without_inner_conditionals
 from devmem.analysis.code.syntax import (
     MOST_NAMES,
@@ -25,6 +26,7 @@ from devmem.records.code import Import
 _HEADERS = (".h", ".hh", ".hpp", ".hxx", ".h++")
 _RECORDS = {"class_specifier", "struct_specifier", "union_specifier", "enum_specifier"}
 _TEST_MACRO = re.compile(r"(?:TYPED_)?TEST(?:_[FP])?|BOOST_\w+_TEST_CASE")
+_HIDDEN_NAMESPACE = re.compile(r"\b(?:details?|internal|impl)\b")
 # Without a preprocessor, these common macros would derail the parser.
 _MACROS = re.compile(
     r"(?:(?<=\bclass )|(?<=\bstruct ))[A-Z][A-Z0-9_]{2,60}(?= (?!final\b)\w+(?: final)?\s{0,9}[:{])"
@@ -43,7 +45,10 @@ _WRAPPED_TYPE = re.compile(
 
 def _prepare(source: str) -> str:
     source = _MACROS.sub(lambda found: blank(found[0]), source)
-    source = without_inner_conditionals(source)
+    return _with_plain_types(without_inner_conditionals(source))
+
+
+def _with_plain_types(source: str) -> str:
     return _WRAPPED_TYPE.sub(lambda found: f"{found[1]}{blank(found[2])}{found[3]} ", source)
 
 
@@ -58,7 +63,8 @@ def _declare(outer: SgNode, scope: Scope) -> Declared:
         nodes = (
             parts(body) if body and body.kind() == "declaration_list" else [*filter(None, [body])]
         )
-        yield Group(nodes, public=kind == "linkage_specification" or bool(name))
+        is_hidden = not name or _HIDDEN_NAMESPACE.search(name)
+        yield Group(nodes, public=kind == "linkage_specification" or not is_hidden)
     elif kind in ("preproc_def", "preproc_function_def"):
         value, parameters = node.field("value"), node.field("parameters")
         if value or parameters or not re.search(r"_H(?:PP|H|XX)?_*$|_INCLUDED|__h$", name):
@@ -133,7 +139,7 @@ def _declarator(outer: SgNode, node: SgNode, declarator: SgNode, scope: Scope) -
                 body,
                 public,
                 parameters=None if outside else parameters,
-                type=held,
+                type="" if text(node, "type") == "auto" else held,
                 initialiser=child(node, "field_initializer_list"),
                 stub=body is None,
             )
@@ -221,4 +227,5 @@ GRAMMAR = Grammar(
     ),
     section=lambda node: node.text() != "private" if node.kind() == "access_specifier" else None,
     prepare=_prepare,
+    simplify=lambda source: without_macros(_with_plain_types(source)),
 )

@@ -30,6 +30,7 @@ _VISIBILITY = _SECTIONS | {
     "private_constant": False,
     "module_function": True,
 }
+_ACCESSORS = {"attr_reader": [""], "attr_writer": ["="], "attr_accessor": ["", "="]}
 _PASSING: dict[str, Passing] = {
     "keyword_parameter": "keyword",
     "splat_parameter": "rest",
@@ -114,6 +115,16 @@ def _visibility(nodes: Sequence[SgNode]) -> dict[str, bool]:
     }
 
 
+def _implied(node: SgNode) -> Iterator[str]:
+    if node.kind() == "alias":
+        yield text(node, "name").lstrip(":")
+    elif node.kind() == "call" and (endings := _ACCESSORS.get(text(node, "method"))):
+        for argument in parts(node.field("arguments")):
+            yield from (argument.text().lstrip(":") + ending for ending in endings)
+    elif node.kind() == "call" and text(node, "method") == "alias_method":
+        yield from (each.text().lstrip(":") for each in parts(node.field("arguments"))[:1])
+
+
 def _parameters(node: SgNode) -> Iterator[Parameter]:
     for item in parts(node) if node.kind() == "method_parameters" else []:
         if item.kind() != "block_parameter":
@@ -145,4 +156,5 @@ GRAMMAR = Grammar(
     transparent=frozenset({"if", "unless", "elsif", "else", "then", "begin"}),
     section=lambda node: _SECTIONS.get(node.text()) if node.kind() == "identifier" else None,
     visibility=_visibility,
+    implied=_implied,
 )

@@ -52,6 +52,12 @@ def csharp(index: FileIndex, importer: str, found: Import) -> Iterable[str]:
     ]
 
 
+def may_be_own_namespace(index: FileIndex, name: str) -> bool:
+    """A namespace need not follow its folder, but seldom leaves the project's first word."""
+    first = name.partition(".")[0]
+    return any(each.partition(".")[0] == first for each in index.derived(_namespaces))
+
+
 def _namespaces(index: FileIndex) -> dict[str, list[str]]:
     """By convention a namespace is the project's name and then the folders below it."""
     projects = {

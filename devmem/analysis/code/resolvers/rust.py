@@ -25,6 +25,11 @@ def rust(index: FileIndex, importer: str, found: Import) -> Iterable[str]:
     return [_rust_path(index, start, [*segments, name]) for name in found.names or ("",)]
 
 
+def is_root_module(index: FileIndex, importer: str, name: str) -> bool:
+    root = _crate_root(index, importer)
+    return bool(root and _rust_child(index, root, name))
+
+
 def _rust_path(index: FileIndex, file: str, segments: list[str]) -> str:
     for segment in segments:
         if not file:
