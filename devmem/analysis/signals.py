@@ -36,8 +36,12 @@ class Product:
 
     def signals(self, tools: Sequence[Tools]) -> Signals:
         """`tools` are those that its manifests name."""
+        headers = [path for path in self.sources if path.endswith(".h")]
+        languages = Counter(language(path) for path in self.sources if not path.endswith(".h"))
+        if headers:
+            languages[max(("C", "C++", "Objective-C"), key=languages.__getitem__)] += len(headers)
         return Signals(
-            languages=dict(Counter(map(language, self.sources)).most_common(_MAX_LANGUAGES)),
+            languages=dict(languages.most_common(_MAX_LANGUAGES)),
             tools=merged(tools),
             package_managers=package_managers(self._kinds),
             sensitive_areas=sensitive_areas(self._kinds),

@@ -25,6 +25,8 @@ def read_msbuild(path: str, text: str) -> Manifest:
         name=properties.get("PackageId") or ("" if extension == "props" else stem),
         version=properties.get("Version", ""),
         description=properties.get("Description", ""),
-        runtime=runtime(".NET", frameworks.replace(";", ", ")),
+        runtime=runtime(
+            ".NET", ", ".join(each for each in frameworks.split(";") if each and "$" not in each)
+        ),
         dependencies=tuple(dependencies),
     )

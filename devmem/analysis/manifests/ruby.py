@@ -13,7 +13,8 @@ _VERSIONS = r"""((?:, *+\[?["'][<>=~!\d][^"'\n]*+["'](?:\.freeze)?\]?)*+)"""
 
 def read_gemfile(path: str, text: str) -> Manifest:
     dependencies = []
-    open_groups = [""]
+    # A gem declares what it needs to run in its gemspec, so its Gemfile is for working on it.
+    open_groups = ["dev" if re.search(r"(?m)^gemspec\b", text) else ""]
     for raw in text.splitlines():
         line = raw.partition("#")[0].strip()
         named = first_match(r"""\bgroups?(?::| *+=>)?[ (\[]++(?:%[iw][\[(]|[:"'])(\w++)""", line)
@@ -34,14 +35,15 @@ def read_gemspec(path: str, text: str) -> Manifest:
 
     def quoted(name: str) -> str:
         source = field(name)
-        return source[1:].partition(source[0])[0] if source else ""
+        value = source[1:].partition(source[0])[0] if source else ""
+        return "" if "#{" in value else value
 
     declaration = rf"(?m)^[ \t]*+\w++\.add_(development_|runtime_)?dependency{_NAME}{_VERSIONS}"
     executables = first_match(r"^ *+\w++\.executables *+(?:=|<<) *+([\[\"'].*+)", text)
     return Manifest(
         path,
         "rubygems",
-        name=quoted("name"),
+        name=quoted("name") or first_match(rf"Specification\.new[ (]++{_QUOTED}", text),
         version=quoted("version"),
         description=quoted("summary"),
         runtime=runtime("Ruby", quoted("required_ruby_version")),

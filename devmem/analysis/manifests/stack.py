@@ -115,10 +115,11 @@ _MANAGERS: tuple[tuple[dict[str, str], dict[str, str]], ...] = (
 def notable(manifests: Sequence[Manifest]) -> Tools:
     """Well-known direct dependencies."""
     found: dict[str, dict[str, None]] = {role: {} for role in _ROLES}
+    own = {manifest.name for manifest in manifests}
     for manifest in manifests:
         known = _known(manifest.ecosystem)
         for dependency in manifest.dependencies:
-            if dependency.group == "indirect":
+            if dependency.group == "indirect" or dependency.name in own:
                 continue
             for name in _spellings(dependency.name, manifest.ecosystem):
                 if name in known:
@@ -146,7 +147,7 @@ def package_managers(paths: Collection[str]) -> tuple[str, ...]:
 
 def _only_tested_against(group: str, label: str) -> bool:
     compiled_away = label in ("Svelte", "Nuxt", "Astro", "Electron", "Tailwind CSS")
-    return group in ("dev", "test", "tests", "docs", "typing") and not compiled_away
+    return group in ("dev", "test", "tests", "doc", "docs", "typing") and not compiled_away
 
 
 @cache
