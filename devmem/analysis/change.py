@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from hashlib import sha256
+from posixpath import join, split
 
 from msgspec.structs import replace
 
@@ -22,7 +23,7 @@ from devmem.analysis.snapshot import Snapshot
 from devmem.base.text import one_line
 from devmem.git.history import RawCommit, ancestry, read_commits
 from devmem.git.trees import SUBMODULE, Delta, diff_trees, hand_merged
-from devmem.records.change import Change, MaskedSecret, Merge
+from devmem.records.change import Change, FileChange, MaskedSecret, Merge
 from devmem.redact.secrets import redact
 
 MAX_MESSAGE = 200_000
@@ -37,7 +38,8 @@ def read_change(snapshot: Snapshot, commit: RawCommit) -> Change:
     contents, message = load(snapshot, deltas, commit.message[:MAX_MESSAGE])
     new_paths = {delta.old.path: delta.path for delta in deltas if delta.old}
     resolver = snapshot.resolver_with(new_paths)
-    files = tuple(describe_file(file, resolver, new_paths) for file in contents)
+    described = (describe_file(file, resolver, new_paths) for file in contents)
+    files = tuple(replace(file, is_side_list=_is_side_list(snapshot, file)) for file in described)
     return Change(
         commit=commit.id,
         by=one_line(commit.author, 80),
@@ -48,8 +50,18 @@ def read_change(snapshot: Snapshot, commit: RawCommit) -> Change:
         merge=_merge(snapshot, commit) if len(commit.parents) > 1 else None,
         history_is_cut=history_is_cut,
         message_secrets=tuple(MaskedSecret(each.line, each.label) for each in message.secrets),
-        events=symbol_events(files),
+        events=symbol_events(files, snapshot.entries),
         message_id=sha256(_PICKED.sub("", message.text).strip().encode()).hexdigest()[:16],
+    )
+
+
+def _is_side_list(snapshot: Snapshot, file: FileChange) -> bool:
+    folder, name = split(file.path)
+    return name.startswith("requirements") and any(
+        (package := snapshot.manifest(path))
+        and any(each.group not in ("build", "dev") for each in package.dependencies)
+        and name.encode() not in snapshot.content(path)
+        for path in (join(folder, each) for each in ("pyproject.toml", "setup.py", "setup.cfg"))
     )
 
 

@@ -1,7 +1,8 @@
 """Reads the symbol changes of all files together, to see moves, renames and whole types."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
+from pathlib import PurePosixPath
 
 from devmem.analysis.kinds import is_internal
 from devmem.records.change import Event, FileChange, Verb
@@ -14,7 +15,7 @@ _Key = tuple[str, str, str]
 _STOCK_NAMES = ("default", "main", "init", "__all__")
 
 
-def symbol_events(files: Sequence[FileChange]) -> tuple[Event, ...]:
+def symbol_events(files: Sequence[FileChange], tree: Collection[str]) -> tuple[Event, ...]:
     located = [
         (file.path, each)
         for file in files
@@ -25,6 +26,12 @@ def symbol_events(files: Sequence[FileChange]) -> tuple[Event, ...]:
     ]
     origins = _origins(located)
     folded = _folded(located, origins)
+    # A member that went with its type lives on in another only by chance, or as a copy.
+    origins = {
+        key: origin
+        for key, origin in origins.items()
+        if _key(*origin) not in folded or origin[1].symbol.name == key[1]
+    }
     members = Counter((path, change, _owner(name)) for path, change, name in folded)
     relocated = {(path, each.symbol.name) for path, each in origins.values()}
     events = []
@@ -34,7 +41,7 @@ def symbol_events(files: Sequence[FileChange]) -> tuple[Event, ...]:
             continue
         old_path, origin = origins.get((path, name), ("", None))
         before = origin.symbol if origin else each.before
-        is_public = (before or each.symbol).public and not each.is_still_offered
+        is_public = (before or each.symbol).public and not (origin or each).is_still_offered
         events.append(
             Event(
                 verb=_verb(each, origin),
@@ -46,9 +53,15 @@ def symbol_events(files: Sequence[FileChange]) -> tuple[Event, ...]:
                 overload=each.overload,
                 members=members[path, each.change, name],
                 api=is_public and not is_internal(old_path or path),
+                is_sealed=_is_in_rust_program(path, tree),
             )
         )
     return tuple(events)
+
+
+def _is_in_rust_program(path: str, tree: Collection[str]) -> bool:
+    source = "".join(path.rpartition("src/")[:2])
+    return path.endswith(".rs") and f"{source}main.rs" in tree and f"{source}lib.rs" not in tree
 
 
 def _folded(located: Sequence[_Located], origins: _Origins) -> set[_Key]:
@@ -98,17 +111,23 @@ def _verb(each: SymbolChange, origin: SymbolChange | None) -> Verb:
 
 def _origins(located: Sequence[_Located]) -> _Origins:
     """For each added symbol that is a removed one in a new place, that removal."""
-    identities: tuple[Callable[[SymbolChange], object], ...] = (
-        lambda each: each.digest,
-        lambda each: (
+    identities: tuple[Callable[[str, SymbolChange], object], ...] = (
+        lambda _, each: each.digest,
+        lambda _, each: (
             each.symbol.name not in _STOCK_NAMES and (each.symbol.name, each.symbol.signature)
+        ),
+        # A class that its file is named after, even if it was rewritten on the way.
+        lambda path, each: (
+            each.symbol.kind in ("class", "type")
+            and PurePosixPath(path).stem == each.symbol.name
+            and each.symbol.name
         ),
     )
     origins: _Origins = {}
     for identity in identities:
         sides: dict[object, dict[str, list[_Located]]] = {}
         for path, each in located:
-            if each.change != "changed" and (key := identity(each)):
+            if each.change != "changed" and (key := identity(path, each)):
                 side = sides.setdefault(key, {"added": [], "removed": []})
                 side[each.change].append((path, each))
         for side in sides.values():

@@ -14,6 +14,7 @@ from devmem.analysis.code.languages import is_parsed
 from devmem.analysis.contents import Contents
 from devmem.analysis.headings import changed_places
 from devmem.analysis.hunks import Hunk, find_hunks, patch_lines
+from devmem.analysis.kinds import is_in_tests
 from devmem.analysis.manifests.read import dependency_changes, is_manifest, read_manifest
 from devmem.base.text import to_text
 from devmem.git.trees import EXECUTABLE, SUBMODULE, SYMLINK, Delta
@@ -25,6 +26,7 @@ from devmem.redact.secrets import redact
 
 _KEPT_LINES = 300
 _PATCH_LINES = 3000
+_INNER_TESTS = re.compile(rb"#\[(?:cfg\(test\)|test)\]")
 
 
 def describe_file(
@@ -132,7 +134,10 @@ def _with_manifest(change: FileChange, old: str, new: str) -> FileChange:
     versions = (before.version if before else "", after.version if after else "")
     return replace(
         change,
-        dependencies=dependency_changes(change.path, old, new),
+        dependencies=tuple(
+            replace(each, group=each.group or "test") if is_in_tests(change.path) else each
+            for each in dependency_changes(change.path, old, new)
+        ),
         version=versions if all(versions) and versions[0] != versions[1] else None,
     )
 
@@ -145,6 +150,8 @@ def _with_code(
     return replace(
         change,
         whitespace_only=change.whitespace_only and not compared.changes,
+        comments_only=compared.comments_only,
+        may_change_tests=_reaches_inner_tests(file, hunks),
         symbols=compared.changes,
         new_comments=tuple(
             comment
@@ -155,6 +162,12 @@ def _with_code(
         newly_broken=compared.after.broken and bool(file.old) and not compared.before.broken,
         dangers=tuple(dangerous_calls(change.path, file.new_text.text, added)),
     )
+
+
+def _reaches_inner_tests(file: Contents, hunks: Sequence[Hunk]) -> bool:
+    # Rust's macros make tests that no parser sees.
+    found = _INNER_TESTS.search(file.new) if file.delta.path.endswith(".rs") else None
+    return found is not None and hunks[-1].new.stop > file.new.count(b"\n", 0, found.start())
 
 
 def _import_edges(

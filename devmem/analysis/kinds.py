@@ -74,7 +74,7 @@ _CONFIG = re.compile(
     r"|(?:^|/)(?:\.[^/]+|Rakefile|justfile|(?:Grunt|gulp)file\.[cm]?js)$"
 )
 _PERIPHERAL = re.compile(
-    r"^docs?/(?!.*\.go$)|^(?:scripts?|tools|build|perf[\w-]*|\.[^/]+)/"
+    r"^docs?/(?!.*\.go$)|^(?:scripts?|tools|vendor-bin|build|perf[\w-]*|\.[^/]+)/"
     r"|(?:^|/)(?:examples?|samples?|demos?|bench(?:es|marks?)?|fuzz(?:ing)?)/"
 )
 _MARKED_GENERATED = re.compile(
@@ -126,6 +126,11 @@ def looks_generated(content: bytes, kind: FileKind) -> bool:
     """Says so in its first lines, or is minified. Prose may have long lines too."""
     minified = len(content) > 5000 and len(content) / (content.count(b"\n") + 1) > _MINIFIED_LINE
     return kind != "docs" and (minified or _GENERATED_HEADER.search(content[:400]) is not None)
+
+
+def is_in_tests(path: str) -> bool:
+    """Whatever its own kind, as for the manifest of a project of tests."""
+    return _TEST.search(path.rpartition("/")[0] + "/") is not None
 
 
 def is_peripheral(path: str) -> bool:

@@ -74,7 +74,7 @@ def _api_risks(change: Change) -> Iterator[Risk]:
         )
         return Risk(kind, names, tuple(dict.fromkeys(elsewhere)))
 
-    api = [event for event in change.events if event.api]
+    api = [event for event in change.events if event.api and not event.is_sealed]
     redeclared = [
         each
         for each in api
@@ -94,13 +94,17 @@ def _api_risks(change: Change) -> Iterator[Risk]:
 
 
 def _dependency_risks(change: Change) -> Iterator[Risk]:
-    needed = net_changes(
+    declared = {
+        each.name for file in change.files if not file.is_side_list for each in file.dependencies
+    }
+    changed = net_changes(
         each
         for file in change.of_kind("manifest")
         if file.status != "added" and not is_peripheral(file.path)
         for each in file.dependencies
         if not each.group
     )
+    needed = [each for each in changed if each.name in declared]
     yield Risk("new_dependency", tuple(each.name for each in needed if each.before is None))
     yield Risk("major_upgrade", tuple(each.name for each in needed if each.major))
 

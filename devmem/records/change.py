@@ -71,6 +71,9 @@ class FileChange(Struct, frozen=True):
     added: int = 0
     removed: int = 0
     whitespace_only: bool = False
+    comments_only: bool = False
+    may_change_tests: bool = False
+    """Lines changed below the start of the tests that a source file keeps inside it."""
     patch: str = ""
     patch_is_cut: bool = False
     added_lines: tuple[Line, ...] = ()
@@ -82,6 +85,8 @@ class FileChange(Struct, frozen=True):
     new_comments: tuple[Comment, ...] = ()
     newly_broken: bool = False
     dependencies: tuple[DependencyChange, ...] = ()
+    is_side_list: bool = False
+    """A requirements file beside a package that declares its own needs."""
     version: tuple[str, str] | None = None
     """The project's own, before and after."""
     secrets: tuple[MaskedSecret, ...] = ()
@@ -106,7 +111,9 @@ class Event(Struct, frozen=True):
     members: int = 0
     """Of a type that came or went with them."""
     api: bool = False
-    """Code outside the project can depend on it."""
+    """It is declared public, in the product's own code."""
+    is_sealed: bool = False
+    """It is part of a program that nothing outside can import, whatever it declares."""
 
 
 class Mention(Struct, frozen=True):

@@ -60,7 +60,7 @@ def enrich(static: Architecture, answer: Answer, ground: Ground) -> Architecture
 def _acts_anew(file: FileChange) -> bool:
     documented_only = file.symbols and all(each.aspect == "docs" for each in file.symbols)
     rewired = any(edge.state in _LABELS for edge in file.imports)
-    return rewired or not (file.whitespace_only or documented_only)
+    return rewired or not (file.whitespace_only or file.comments_only or documented_only)
 
 
 def _links(change: Change, modules: list[FileChange]) -> Iterator[Link]:

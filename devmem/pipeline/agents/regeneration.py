@@ -42,7 +42,8 @@ def analyse(change: Change, prompt: str, summary: Summary, validation: Validatio
         if event in chosen:
             steps.setdefault(event.path, []).append(event)
     for file in change.own_files:
-        is_told = file.symbols or file.whitespace_only or (events and is_parsed(file.path))
+        is_idle = file.whitespace_only or file.comments_only
+        is_told = file.symbols or is_idle or (events and is_parsed(file.path))
         if file.kind == "source" and not is_told and len(steps) < 8:
             steps[file.path] = []
     return Regeneration(

@@ -19,9 +19,12 @@ class Validation(Struct, frozen=True):
     """Names, by whether they were added, changed or removed."""
     test_files: tuple[str, ...]
     """Touched, but with no test that can be named."""
+    data_files: tuple[str, ...]
+    """Those of them that hold no code."""
     related: dict[str, list[str]]
     """Untouched test files, with the touched symbols that each names."""
     changes_code: bool
+    """And no test inside a source file may have changed along with it."""
     commands: tuple[str, ...]
     cases: tuple[str, ...] = ()
     manual_steps: tuple[str, ...] = ()
@@ -51,11 +54,13 @@ def analyse(change: Change) -> Validation:
     return Validation(
         tests=tests,
         test_files=tuple(unnamed),
+        data_files=tuple(path for path in unnamed if not language(path)),
         related={
             path: [mention.name for mention in change.mentions if mention.path == path]
             for path in change.related_tests
         },
-        changes_code=any(event.verb != "documented" for event in change.events),
+        changes_code=any(event.verb != "documented" for event in change.events)
+        and not any(file.may_change_tests for file in change.files),
         commands=change.test_commands,
     )
 
