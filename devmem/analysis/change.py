@@ -138,7 +138,9 @@ def with_neighbours(snapshot: Snapshot, change: Change) -> Change:
     return replace(
         change,
         mentions=mentions,
-        stale_imports=() if change.merge else find_stale_imports(snapshot, code),
+        stale_imports=()
+        if change.merge
+        else find_stale_imports(snapshot, [*code, *change.of_kind("manifest")]),
         related_tests=tuple(related),
         test_commands=commands,
     )

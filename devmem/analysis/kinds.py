@@ -62,7 +62,9 @@ _CHANGELOG = re.compile(
 )
 _TEST = re.compile(
     r"(?:^|/)(?:(?:\w+[-_.])?[Tt]ests?|__tests__|spec|e2e|testdata)/|^t/"
-    r"|(?:^|/)(?:test_[^/]*\.(?:py|rb|c|cc|cpp)|conftest\.py|tests?\.(?:py|rs|js|ts))$"
+    r"|(?:^|/)(?:test_[^/]*\.(?:py|c|cc|cpp)|conftest\.py|tests?\.(?:py|rs|js|ts))$"
+    # A gem ships what is in lib/, helpers for its users' tests included.
+    r"|^(?!(?:.*/)?lib/)(?:.*/)?test_[^/]*\.rb$"
     r"|[._](?:test|spec)\.\w+$|[a-z0-9]Tests?\.(?:java|cs|php|kt|swift)$"
 )
 _DOCS = re.compile(

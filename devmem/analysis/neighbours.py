@@ -93,6 +93,7 @@ def find_stale_imports(snapshot: Snapshot, files: Sequence[FileChange]) -> tuple
 
 def _vacated(files: Sequence[FileChange]) -> dict[str, str]:
     """Old paths, each with the new one."""
+    has_new_package = any(each.before is None for file in files for each in file.dependencies)
     pairs = [
         (file.old_path or file.path, file.path)
         for file in files
@@ -101,6 +102,8 @@ def _vacated(files: Sequence[FileChange]) -> dict[str, str]:
         and language(file.path) != "C#"
         # What became `x.pyx` or `x.h.in` is built under its old name.
         and is_parsed(file.path)
+        # In these, a class keeps its name when it moves out to a package.
+        and not (has_new_package and language(file.path) in ("PHP", "Java"))
     ]
     return dict(pairs[:_MAX_NAMES])
 

@@ -11,6 +11,8 @@ from devmem.analysis.signals import Product
         ("changelog/parse.go", "source"),
         ("karma.conf.cjs", "config"),
         ("Gruntfile.js", "config"),
+        ("lib/shop/test_helpers.rb", "source"),
+        ("shop/test_cart.rb", "test"),
         ("include/table.ipp", "source"),
     ],
 )

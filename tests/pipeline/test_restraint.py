@@ -78,3 +78,25 @@ def test_a_member_of_a_removed_class_is_not_renamed_into_another(build_of):
 )
 def test_a_name_of_the_project_is_no_outside_package(build_of, path, template, line, beside):
     assert "{{" not in edit(build_of, path, template, "", line, {beside: ""})["Architecture"]
+
+
+def test_a_class_that_moves_out_to_a_package_leaves_no_stale_import(build_of):
+    before = {
+        "composer.json": '{"require": {}}',
+        "src/Stream/Stream.php": "<?php\nnamespace Shop\\Stream;\nclass Stream {}\n",
+        "src/Cart.php": "<?php\nuse Shop\\Stream\\Stream;\n",
+    }
+    after = {"composer.json": '{"require": {"shop/streams": "1"}}', "src/Stream/Stream.php": None}
+    assert "still imported" not in build_of(before, after).sections[RISKS]
+
+
+def test_a_python_variable_is_not_called_a_constant(build_of):
+    summary = edit(build_of, "shop/a.py", "import os\n§", "", "mode = 1\nMOST = 2\n")["Summary"]
+    assert "added `mode`" in summary
+    assert "added constant `MOST`" in summary
+
+
+def test_an_inherited_comment_is_not_quoted(build_of):
+    method = "/** {@inheritdoc} */\nfunction read() {}\n"
+    summary = edit(build_of, "src/A.php", "<?php\nclass A {\n§}\n", "", method)["Summary"]
+    assert "added method `A.read`\n" in summary

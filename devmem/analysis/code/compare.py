@@ -17,7 +17,7 @@ from devmem.analysis.code.sentences import DIRECTIVE
 from devmem.analysis.code.syntax import Parameter, child, parts
 from devmem.analysis.code.tokens import STRUCTURE, tokens
 from devmem.analysis.code.walker import Definition
-from devmem.records.code import SourceComparison, SymbolChange
+from devmem.records.code import Outline, SourceComparison, SymbolChange
 
 _FEWEST_TELLING_TOKENS = 6
 _MOST_OVERLOADS = 50
@@ -101,7 +101,21 @@ def compare_sources(path: str, old: str, new: str) -> SourceComparison:
     changes = () if before.refused or after.refused else tuple(_changes(path, before, after))
     is_same_code = bool(old and new) and _code_lines(old, before) == _code_lines(new, after)
     comments_only = is_same_code and all(each.aspect == "docs" for each in changes)
-    return SourceComparison(before.outline, after.outline, changes, comments_only)
+    return SourceComparison(
+        _outline(before, after), _outline(after, before), changes, comments_only
+    )
+
+
+def _outline(file: ParsedFile, other: ParsedFile) -> Outline:
+    """With the imports that it has as well, where a broken parse passed over them."""
+    if not file.outline.broken:
+        return file.outline
+    missed = (
+        each
+        for each in other.outline.imports
+        if file.source.count(each.module) >= other.source.count(each.module) > 0
+    )
+    return replace(file.outline, imports=tuple(dict.fromkeys([*file.outline.imports, *missed])))
 
 
 def _code_lines(source: str, file: ParsedFile) -> list[str]:

@@ -16,7 +16,7 @@ LICENCE = re.compile(
     re.IGNORECASE,
 )
 _SUMMARY_TAG = re.compile(r"^[@\\](?:brief|file(?:overview)?|desc(?:ription)?|summary)\b\s*")
-_NOT_PROSE = re.compile(r"@|>>> |\w+ = ")
+_NOT_PROSE = re.compile(r"@|\{@inherit|>>> |\w+ = ")
 _MARKUP = re.compile(r'\{@\w+ ([^{}]*)\}|<\w+ (?:cref|name|langword)="([^"]*)" ?/>')
 _HTML = re.compile(r"</?(?:summary|para|a|p|c|code|b|i|em|tt|inheritdoc)\b[^<>]*>")
 _PARAGRAPH_END = re.compile(r"\n\s*(?:\n|[@\\]\w|:\w[\w ]*:\s|[=~-]{3})|</summary>")

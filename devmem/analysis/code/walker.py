@@ -95,7 +95,12 @@ class Walker:
             if grammar.implied:
                 self.implied.update(scope.prefix + name for name in grammar.implied(node))
             if kind in grammar.transparent or kind == "ERROR":
-                self._visit(node.named_children(), scope, fields, depth + 1)
+                # An `#if` around a member is that member's affair, not its container's.
+                condition = node.field("condition") if kind.startswith("preproc") else None
+                inner = [
+                    each for each in node.named_children() if not (condition and each == condition)
+                ]
+                self._visit(inner, scope, fields, depth + 1)
             elif grammar.section and (is_open := grammar.section(node)) is not None:
                 scope = replace(scope, open=is_open)
             elif declared := list(grammar.declare(node, scope)):

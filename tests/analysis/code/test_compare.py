@@ -276,3 +276,13 @@ def test_a_name_that_something_stands_in_for_is_still_offered(path, template, ol
 def test_only_comments_count_as_only_comments(path, template, expected):
     old, new = (template.replace("§", each) for each in ("old", "new"))
     assert compare_sources(path, old, new).comments_only is expected
+
+
+def test_a_member_inside_a_conditional_does_not_change_its_class():
+    new = "class A {\nvoid F() {}\n#if FAST\nvoid G() {}\n#endif\n}"
+    assert changes("A.cs", "class A {\nvoid F() {}\n}", new) == ["added A.G"]
+
+
+def test_an_import_that_a_broken_parse_passes_over_is_not_dropped():
+    found = compare_sources("a.py", "f(1)\nimport json\n", 'f("""\nimport json\n')
+    assert found.after.imports == found.before.imports != ()

@@ -80,3 +80,9 @@ def test_an_outside_import_does_not_search_the_tree_each_time(name, found):
     resolver, started = ImportResolver(paths), time.process_time()
     assert {resolver.external_name(path, found) for path in paths[:2000]} == {found.module}
     assert time.process_time() - started < 2
+
+
+def test_of_several_projects_in_a_folder_the_plainest_names_the_namespace():
+    variants = [f"src/Shop/Shop-net{number}.csproj" for number in range(30)]
+    resolver = ImportResolver([*variants, "src/Shop/Shop.csproj", "src/Shop/Events/A.cs"])
+    assert resolver.resolve("src/B.cs", Import("Shop.Events")) == ("src/Shop/Events/",)

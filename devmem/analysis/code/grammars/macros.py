@@ -22,7 +22,7 @@ _SPECIFIER = re.compile(
 _BEFORE_KEYWORD = re.compile(
     r"\s{1,40}(?:auto|void|bool|static|inline|constexpr|explicit|template|typename|typedef)\b"
 )
-_BEFORE_DECLARATION = re.compile(r"\s{1,40}(?:[\w~{]|->)")
+_BEFORE_DECLARATION = re.compile(r"\s{1,40}(?:[\w~{(]|->)")
 _INITIALISER_IF = re.compile(r"(?<= :\n)#if.*\n((?:[^#\n].*\n){1,9})#endif.*")
 _INLINE_COMMENT = re.compile(r"/\*[^*\n]*\*/")
 _HIDDEN_NAMESPACE = re.compile(r"(?=.*NAMESPACE)(?=.*(?:DETAIL|INTERNAL)).*?(BEGIN|END)")

@@ -60,11 +60,10 @@ def may_be_own_namespace(index: FileIndex, name: str) -> bool:
 
 def _namespaces(index: FileIndex) -> dict[str, list[str]]:
     """By convention a namespace is the project's name and then the folders below it."""
-    projects = {
-        dirname(path): splitext(basename(path))[0]
-        for path in index.files
-        if path.endswith(".csproj")
-    }
+    # Of `Shop.csproj` and `Shop-net40.csproj`, the shorter comes last and wins.
+    files = (path for path in index.files if path.endswith(".csproj"))
+    ordered = sorted(files, key=lambda path: (-len(path), path))
+    projects = {dirname(path): splitext(basename(path))[0] for path in ordered}
     table = defaultdict(list)
     for folder in index.folders_holding("cs"):
         root = next((above for above in upwards(folder) if above in projects), None)
