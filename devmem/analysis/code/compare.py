@@ -110,12 +110,14 @@ def _outline(file: ParsedFile, other: ParsedFile) -> Outline:
     """With the imports that it has as well, where a broken parse passed over them."""
     if not file.outline.broken:
         return file.outline
+    found = dict.fromkeys(file.outline.imports)
     missed = (
         each
         for each in other.outline.imports
-        if file.source.count(each.module) >= other.source.count(each.module) > 0
+        if each not in found
+        and file.source.count(each.module) >= other.source.count(each.module) > 0
     )
-    return replace(file.outline, imports=tuple(dict.fromkeys([*file.outline.imports, *missed])))
+    return replace(file.outline, imports=(*found, *missed))
 
 
 def _code_lines(source: str, file: ParsedFile) -> list[str]:
@@ -169,11 +171,11 @@ def _is_stood_in_for(removed: _Version, source: str) -> bool:
 
 def _by_name(path: str, file: ParsedFile) -> dict[str, list[_Version]]:
     grouped = defaultdict(list)
-    words = set(_WORD.findall(file.source)) if file.outline.broken else set()
+    is_lost = file.outline.broken and family(path) == "c"
+    words = set(_WORD.findall(file.source) if is_lost else ())
     for definition in file.definitions:
         # A parser that has lost its place runs words together, and takes that for a name.
-        name = definition.declaration.name
-        if family(path) != "c" or not file.outline.broken or words.issuperset(_WORD.findall(name)):
+        if not is_lost or words.issuperset(_WORD.findall(definition.declaration.name)):
             grouped[definition.symbol.name].append(_Version(path, definition))
     for versions in grouped.values():
         versions.sort(key=lambda version: version.declaration.stub)

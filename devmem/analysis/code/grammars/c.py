@@ -29,11 +29,12 @@ _TEST_MACRO = re.compile(r"(?:TYPED_)?TEST(?:_[FP])?|BOOST_\w+_TEST_CASE")
 _HIDDEN_NAMESPACE = re.compile(r"\b(?:details?|internal|impl)\b")
 # Without a preprocessor, these common macros would derail the parser.
 _MACROS = re.compile(
+    r"(?:^|(?=[A-Z_]))(?:"  # only for speed: it rules out most places at once
     r"(?:(?<=\bclass )|(?<=\bstruct ))[A-Z][A-Z0-9_]{2,60}(?= (?!final\b)\w+(?: final)?\s{0,9}[:{])"
     r"|^[ \t]{0,16}[A-Z0-9_]{0,40}(?:API|EXPORT|EXTERN|INLINE)(?= +\w+[ *&:<])"
     r"|\b[A-Z_]{0,30}(?:GUARDED_BY|LOCKS?_REQUIRED|LOCKS_EXCLUDED|LOCK_FUNCTION)\([^()\n]{0,80}\)(?=\s{0,9}[;{=])"
     r"|(?<=[\w*)] )(?<!define )(?:[A-Z_]{0,30}(?:CDECL|STDCALL)|WINAPI)(?= \w+\()"
-    r'|^#\s?if.{0,20}__cplusplus\)?\s{1,9}(?:extern "C"\s{0,9}\{|\}.{0,40})\s{1,9}#\s?endif',
+    r'|^#\s?if.{0,20}__cplusplus\)?\s{1,9}(?:extern "C"\s{0,9}\{|\}.{0,40})\s{1,9}#\s?endif)',
     re.MULTILINE,
 )
 _WRAPPED_TYPE = re.compile(

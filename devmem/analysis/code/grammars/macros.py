@@ -9,10 +9,11 @@ _PASSED_OVER = r"//.*|/\*(?s:.*?)(?:\*/|\Z)|\"(?:\\.|[^\"\\\n])*+\"?"
 _ARGUMENTS = r"\((?:[^()]|\((?:[^()]|\([^()]*+\))*+\)){0,400}+\)"
 _NO_BODY = r"(?=\s{1,40}[\w}#]|\n\s{0,40}/)"
 _MACRO = re.compile(
+    r'(?:^|(?=[A-Z/"]))(?:'  # only for speed: it rules out most places at once
     rf"{_PASSED_OVER}|(?P<directive>^[ \t]*+#(?:.*\\\n)*+.*)|(?P<alone>^{_NAME}$)"
     # Calls that stand where a declaration would.
     rf"|(?P<call>^{_NAME}{_ARGUMENTS};|^ {{0,2}}{_NAME}{_ARGUMENTS}{_NO_BODY})"
-    rf"|(?P<condition>\b{_NAME}_IF{_ARGUMENTS}(?=>))|\b(?P<name>{_NAME})\b",
+    rf"|(?P<condition>\b{_NAME}_IF{_ARGUMENTS}(?=>))|\b(?P<name>{_NAME})\b)",
     re.MULTILINE,
 )
 _SPECIFIER = re.compile(
