@@ -197,3 +197,10 @@ def test_a_squash_that_quotes_a_revert_among_other_work_stays(shop):
     shop.commit(squash, {"cache.py": None, "cart.py": TAXED})
 
     assert titles(shop) == ["Charge tax (#7)"]
+
+
+def test_a_fixture_is_not_called_test_code(shop):
+    shop.commit("Add prices to test with", {"tests/prices.csv": "1,2\n"})
+    said = shop.devmem("brief").stdout
+    assert "Among the tests, changed `tests/prices.csv`" in said
+    assert "Test code" not in said

@@ -19,8 +19,6 @@ class Validation(Struct, frozen=True):
     """Names, by whether they were added, changed or removed."""
     test_files: tuple[str, ...]
     """Touched, but with no test that can be named."""
-    data_files: tuple[str, ...]
-    """Those of them that hold no code."""
     related: dict[str, list[str]]
     """Untouched test files, with the touched symbols that each names."""
     changes_code: bool
@@ -29,6 +27,14 @@ class Validation(Struct, frozen=True):
     cases: tuple[str, ...] = ()
     manual_steps: tuple[str, ...] = ()
     mock_inputs: tuple[str, ...] = ()
+
+    @property
+    def code_files(self) -> list[str]:
+        return [path for path in self.test_files if language(path)]
+
+    @property
+    def data_files(self) -> list[str]:
+        return [path for path in self.test_files if not language(path)]
 
 
 def analyse(change: Change) -> Validation:
@@ -54,7 +60,6 @@ def analyse(change: Change) -> Validation:
     return Validation(
         tests=tests,
         test_files=tuple(unnamed),
-        data_files=tuple(path for path in unnamed if not language(path)),
         related={
             path: [mention.name for mention in change.mentions if mention.path == path]
             for path in change.related_tests
