@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from enum import Enum, auto
+from functools import lru_cache
 
 from devmem.redact import values
 from devmem.redact.finding import MASK, Finding
@@ -88,6 +89,7 @@ def _has_keyword(lowered: str) -> bool:
     return any(word in lowered for word in ("pass", "pwd", "secret", "token", "key", "credential"))
 
 
+@lru_cache(maxsize=10_000)
 def _syntax(path: str) -> _Syntax:
     parts = path.rpartition("/")[2].lower().split(".")
     if parts[-1] in _CODE.split():

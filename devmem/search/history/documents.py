@@ -76,7 +76,7 @@ def read_text(
 def _as_settings(lines: list[bytes], path: str, known: list[str], bulk: bool) -> list[bytes]:
     """Masks what only the file's name shows to be secret, and adds that to `known`."""
     text = b"\n".join(lines).decode(errors="replace")
-    if not needs_its_path(text, path):
+    if not (text and needs_its_path(text, path)):
         return lines
     masked = redact(text, path, bulk=bulk)
     known += (secret.value for secret in masked.secrets)
