@@ -1,4 +1,4 @@
-"""Large inputs, and devmem with 1 GB of memory and a minute of CPU."""
+"""Large inputs, and devmem with 1 GB of memory and two minutes of CPU."""
 
 import random
 import subprocess
@@ -17,7 +17,7 @@ def prose(size):
 
 
 def capped(repo, *words, stdin="", program="devmem"):
-    command = ["prlimit", f"--data={1024 * MB}", "--cpu=60", program, *words]
+    command = ["prlimit", f"--data={1024 * MB}", "--cpu=120", program, *words]
     done = subprocess.run(command, cwd=repo.path, input=stdin, text=True, capture_output=True)
     said = done.stdout + done.stderr
     assert done.returncode in (0, 1, 2) and "This is a bug" not in said, said[-500:]

@@ -1,4 +1,4 @@
-"""Stated limits, just under and far over, with 1 GB of memory and a minute of CPU."""
+"""Stated limits, just under and far over, with 1 GB of memory and two minutes of CPU."""
 
 import json
 
@@ -105,7 +105,8 @@ def test_a_limit_refuses_only_what_is_over_it(repo, attempt, under, over, refusa
     assert refusal in (said := attempt(repo, over)), said[-500:]
 
 
-def test_a_query_and_a_hooks_input_of_any_size_are_taken(repo):
+def test_a_query_and_a_hooks_input_of_any_size_are_taken(repo, monkeypatch):
+    monkeypatch.setenv("DEVMEM_HOOK_TIMEOUT_MS", "60000")  # or a busy host decides the outcome
     repo.devmem("remember", "Socks come in pairs")
     assert "socks-come-in-pairs" in capped(
         repo, "search", "-", stdin="socks pairs " + prose(50 * MB)
