@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from operator import itemgetter
 
 from devmem.analysis.hunks import Hunk
+from devmem.base.front_matter import written_fields
 from devmem.base.text import one_line
 
 _UNDERLINE = re.compile(r"([=\-~^`\"'*+#])\1{2,}")
@@ -53,9 +54,9 @@ def headings(path: str, lines: Sequence[str]) -> Iterator[tuple[int, str]]:
 
 def _prose_headings(lines: Sequence[str], *, is_markdown: bool) -> Iterator[tuple[int, str]]:
     fenced = False
-    has_front_matter = is_markdown and "---" in lines[:1] and "---" in lines[1:]
-    start = lines.index("---", 1) + 1 if has_front_matter else 0
-    for index, line in enumerate(lines[start:], start):
+    if is_markdown:
+        lines = written_fields("\n".join(lines))[1].split("\n")
+    for index, line in enumerate(lines):
         above = lines[index - 1].rstrip() if index else ""
         if is_markdown and line.lstrip().startswith(("```", "~~~")):
             fenced = not fenced
