@@ -132,12 +132,12 @@ def _locked_changes(file: Contents) -> tuple[DependencyChange, ...]:
 def _with_manifest(change: FileChange, old: str, new: str) -> FileChange:
     before, after = read_manifest(change.path, old), read_manifest(change.path, new)
     versions = (before.version if before else "", after.version if after else "")
+    dependencies = dependency_changes(change.path, old, new)
+    if is_in_tests(change.path):
+        dependencies = tuple(replace(each, group=each.group or "test") for each in dependencies)
     return replace(
         change,
-        dependencies=tuple(
-            replace(each, group=each.group or "test") if is_in_tests(change.path) else each
-            for each in dependency_changes(change.path, old, new)
-        ),
+        dependencies=dependencies,
         version=versions if all(versions) and versions[0] != versions[1] else None,
     )
 

@@ -99,8 +99,11 @@ def compare_sources(path: str, old: str, new: str) -> SourceComparison:
     before = read_simplified(path, old)
     after = before if new == old else read_simplified(path, new)
     changes = () if before.refused or after.refused else tuple(_changes(path, before, after))
-    is_same_code = bool(old and new) and _code_lines(old, before) == _code_lines(new, after)
-    comments_only = is_same_code and all(each.aspect == "docs" for each in changes)
+    comments_only = (
+        bool(old and new)
+        and all(each.aspect == "docs" for each in changes)
+        and _code_lines(old, before) == _code_lines(new, after)
+    )
     return SourceComparison(
         _outline(before, after), _outline(after, before), changes, comments_only
     )

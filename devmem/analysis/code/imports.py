@@ -62,8 +62,7 @@ class ImportResolver:
             case "rust":  # In the 2015 edition, a path starts at the crate's root.
                 return rust.is_root_module(self._index, importer, name)
             case "php":
-                folder = "/" + name.replace("\\", "/") + "/"
-                return any(folder in f"/{each}/" for each in self._index.folders_holding("php"))
+                return scripts.is_php_folder(self._index, name)
         return False
 
     def _go_folder(self, package: str) -> str | None:

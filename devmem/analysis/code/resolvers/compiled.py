@@ -54,8 +54,14 @@ def csharp(index: FileIndex, importer: str, found: Import) -> Iterable[str]:
 
 def may_be_own_namespace(index: FileIndex, name: str) -> bool:
     """A namespace need not follow its folder, but seldom leaves the project's first word."""
-    first = name.partition(".")[0]
-    return any(each.partition(".")[0] == first for each in index.derived(_namespaces))
+    return name.partition(".")[0] in index.derived(_first_words)
+
+
+def _first_words(index: FileIndex) -> dict[str, list[str]]:
+    table = defaultdict(list)
+    for namespace in index.derived(_namespaces):
+        table[namespace.partition(".")[0]].append(namespace)
+    return table
 
 
 def _namespaces(index: FileIndex) -> dict[str, list[str]]:

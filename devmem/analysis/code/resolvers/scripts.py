@@ -1,6 +1,8 @@
 """Python, JavaScript, Ruby and PHP."""
 
+from collections import defaultdict
 from collections.abc import Iterable
+from itertools import pairwise
 from posixpath import basename, dirname, join, normpath, splitext
 from sys import stdlib_module_names
 
@@ -112,3 +114,17 @@ def php(index: FileIndex, importer: str, found: Import) -> Iterable[str]:
         if candidates and (not dropped or segments[0] not in _COMMON_VENDORS):
             return [nearest(importer, candidates)]
     return []
+
+
+def is_php_folder(index: FileIndex, namespace: str) -> bool:
+    """Whether PHP files lie below folders that are named after a namespace of one or two words."""
+    return namespace in index.derived(_php_namespaces)
+
+
+def _php_namespaces(index: FileIndex) -> dict[str, list[str]]:
+    table = defaultdict(list)
+    for folder in index.folders_holding("php"):
+        names = folder.split("/")
+        for namespace in (*names, *map("\\".join, pairwise(names))):
+            table[namespace].append(folder)
+    return table
