@@ -60,21 +60,23 @@ def looks_random(value: str) -> bool:
         return False
     if re.fullmatch(r"[\da-fA-F-]{16,}", value):
         return len(set(value)) > 5
-    # Names break into long pieces at changes of case and at digits; random strings do not.
     pieces = re.findall(_PIECE, value)
     separators = len(re.findall(r"[_./-]", value))
-    letters = sum(map(len, pieces))
     # Those in one case break only at digits.
     has_many_digits = not separators and sum(map(str.isdigit, pieces)) > 3
-    return len(pieces) > 2 * separators + 3 and (letters < 3.2 * len(pieces) or has_many_digits)
+    return len(pieces) > 2 * separators + 3 and (_are_short(pieces) or has_many_digits)
 
 
 def looks_generated(value: str) -> bool:
     """Whether the value is random with signs in it, as Django's keys or a password manager's."""
     if not re.fullmatch(r"(?=.*\d)(?=.*[!@#$%^&*])[\w!@#$%^&*()+=-]{16,}", value, re.ASCII):
         return False
-    pieces = re.findall(_PIECE, value)
-    return len(set(value)) > 12 and sum(map(len, pieces)) < 3.2 * len(pieces)
+    return len(set(value)) > 12 and _are_short(re.findall(_PIECE, value))
+
+
+def _are_short(pieces: list[str]) -> bool:
+    """Names break into long pieces at changes of case and at digits; random strings do not."""
+    return sum(map(len, pieces)) < 3.2 * len(pieces)
 
 
 def looks_chosen(value: str) -> bool:

@@ -12,7 +12,6 @@ _DISTINCTIVE_LINES = 6
 
 
 class Landed(Struct, frozen=True):
-    commit: str
     patch_id: str
     lines_id: str
     by: str

@@ -32,7 +32,7 @@ def find_squashes(
         earlier.update(history[commit])
         if raw := commits.get(commit):
             by = one_line(raw.author, 80)
-            landed = Landed(commit, *ids[commit], by, raw.message, raw.date, raw.committed)
+            landed = Landed(*ids[commit], by, raw.message, raw.date, raw.committed)
             count_lines = partial(count_changed_lines, repository, commit)
             if sources := branches.claim(landed, earlier, count_lines):
                 found[commit] = sources
